@@ -1,0 +1,1 @@
+"""Risklift's logic. Nothing here imports Streamlit."""

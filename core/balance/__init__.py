@@ -1,0 +1,1 @@
+"""Samplers that change the class balance of training rows."""

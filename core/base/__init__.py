@@ -1,0 +1,1 @@
+"""What every layer shares: catalogues, the reporter and user-facing errors."""

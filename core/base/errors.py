@@ -1,0 +1,26 @@
+"""Errors that are meant for the user's eyes."""
+
+from collections.abc import Iterable
+
+
+class UserError(Exception):
+    """A mistake in the user's file or choices: one sentence with the cause and the remedy."""
+
+
+class CancelledError(Exception):
+    """The user stopped the work."""
+
+
+def quoted(names: Iterable[object], limit: int = 8) -> str:
+    """List names for a sentence: “a”, “b” and “c”, or “a”, “b” and 5 more."""
+    items = [f"“{name}”" for name in names]
+    if len(items) > limit:
+        items = [*items[:limit], f"{len(items) - limit:,} more"]
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """A count with its noun: 1 row, 1,200 rows."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

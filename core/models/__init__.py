@@ -1,0 +1,1 @@
+"""Classifiers, their fitted forms and calibration."""

@@ -1,0 +1,1 @@
+"""Uplift learners, the Qini curve and the verdict."""

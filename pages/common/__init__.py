@@ -1,0 +1,1 @@
+"""Widgets that pages share, and the visitor's workspace."""
