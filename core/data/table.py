@@ -1,10 +1,15 @@
 """A file, read."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 import pandas as pd
 
+from ..base.errors import UserError, quoted
+from .reading.cells import read_cells
+from .reading.spelling import fold, natural_key, number_label
 from .settings import Kind, ReadSettings
 
 
@@ -14,6 +19,7 @@ class Column:
     kind: Kind
     missing: int
     distinct: int
+    suspected_codes: tuple[str, ...] = ()  # values such as "-9" that may stand for "unknown"
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +36,52 @@ class Table:
     frame: pd.DataFrame
     columns: Mapping[str, Column]
     notes: tuple[str, ...]
+    sheets: tuple[str, ...] = ()  # all of a workbook's sheets
 
     def __len__(self) -> int:
         return len(self.frame)
+
+    def typed(self) -> pd.DataFrame:
+        """The rows and columns of `frame` as they were typed. Headers may be blank or repeated."""
+        cells = read_cells(self.source, self.settings)
+        typed = pd.DataFrame(dict(enumerate(column.to_pandas() for column in cells.columns)))
+        return typed.set_axis(cells.headers, axis="columns")
+
+    def labels(self, column: str) -> "pd.Series[str]":
+        """Any column as a categorical of text, with its levels in natural order."""
+        values = self.frame[column]
+        if isinstance(values.dtype, pd.CategoricalDtype):
+            return values
+        codes, distinct = values.factorize(sort=True)
+        if self.columns[column].kind == "number":
+            levels = [number_label(number) for number in distinct]
+        else:
+            levels = list(distinct.astype("str"))
+        labels = pd.Categorical.from_codes(codes, pd.Index(levels, dtype="str"))
+        if self.columns[column].kind in ("id", "text"):
+            labels = labels.reorder_categories(sorted(levels, key=natural_key))
+        return pd.Series(labels, index=values.index, name=column)
+
+    def level(self, column: str, typed: str) -> str:
+        """The label that a user's spelling means: "yes" finds "Yes", and "1.0" finds "1"."""
+        levels: list[str] = list(self.labels(column).cat.categories)
+        if typed in levels:
+            return typed
+        meanings = {fold(level): level for level in levels}
+        if fold(typed) in meanings:
+            return meanings[fold(typed)]
+        with suppress(ValueError, KeyError):
+            return meanings[number_label(float(typed.replace(",", ".")))]
+        remedy = f"choose from {quoted(levels, limit=12)}" if levels else "choose another column"
+        raise UserError(f"The column “{column}” has no value “{typed}”; {remedy}.")
+
+    def column(self, typed: str) -> str:
+        """The column that a user's spelling means."""
+        if typed in self.columns:
+            return typed
+        meanings = {fold(name): name for name in self.columns}
+        if fold(typed) in meanings:
+            return meanings[fold(typed)]
+        if near := [meanings[key] for key in get_close_matches(fold(typed), meanings)]:
+            raise UserError(f"There is no column “{typed}”; try the nearest: {quoted(near)}.")
+        raise UserError(f"There is no column “{typed}”; choose from {quoted(self.columns)}.")
