@@ -1,0 +1,144 @@
+"""What is to be predicted: a column, and which of its values count as what."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.arrays import Integers
+from ..base.errors import UserError, counted, quoted
+from ..base.reporter import note
+from ..base.values import Value
+from .table import Table
+
+MIN_ROWS = 30
+MIN_CLASS_ROWS = 5
+MAX_CLASSES = 20
+# A category can have more values than there may be classes, since values can be grouped.
+MAX_VALUES = 100
+
+
+class Target(Value):
+    """Events against non-events, or else `classes`. Rows with any other value are left out."""
+
+    column: str
+    events: tuple[str, ...] = ()
+    non_events: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()
+
+    @property
+    def groups(self) -> tuple[tuple[str, ...], ...]:
+        """The values in each class. With two classes, 0 is the non-event and 1 the event."""
+        if self.classes:
+            return tuple((value,) for value in self.classes)
+        return (self.non_events, self.events)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(" / ".join(values) for values in self.groups)
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What messages call the column and its two sides, and the options that set them."""
+
+    noun: str
+    event: str
+    non_event: str
+    event_flag: str
+    non_event_flag: str | None  # None: no such option, so the other values need no naming
+    allows_classes: bool = False
+
+
+TARGET = Wording("target", "the event", "the non-event", "--event", "--non-event", True)
+OUTCOME = Wording("outcome", "good", "not good", "--good", None)
+TREATMENT = Wording("treatment", "treated", "the control", "--treated", "--control")
+
+
+def value_counts(table: Table, column: str, wording: Wording = TARGET) -> dict[str, int]:
+    """Rows per value, in display order, for a column that can be split into classes."""
+    found = table.column(column)
+    if found.distinct > (MAX_CLASSES if found.kind == "number" else MAX_VALUES):
+        what = "is a continuous number, with" if found.kind == "number" else "has"
+        raise UserError(
+            f"The {wording.noun} “{found.name}” {what} {found.distinct:,} different values; "
+            "choose a column with a few classes, such as yes and no."
+        )
+    counts = table.labels(found.name).value_counts(sort=False)
+    present = {str(value): int(count) for value, count in counts.items() if count}
+    if len(present) < 2:
+        what = f"has only one value, {quoted(present)}" if present else "is blank in every row"
+        raise UserError(
+            f"The {wording.noun} “{found.name}” {what}; "
+            "choose a column or a file with at least two classes."
+        )
+    return present
+
+
+def class_of_rows(table: Table, target: Target) -> Integers:
+    """Each row's class, or -1 if it is left out, with no checks and no notes."""
+    labels = table.labels(target.column)
+    index = {value: number for number, values in enumerate(target.groups) for value in values}
+    # A blank's code is -1, which picks the last entry.
+    lookup = np.array([*(index.get(value, -1) for value in labels.cat.categories), -1])
+    classes: Integers = lookup[labels.cat.codes.to_numpy()]
+    return classes
+
+
+def label_rows(table: Table, target: Target, wording: Wording = TARGET) -> Integers:
+    """Each row's class, or -1 if it is left out; refuses what cannot be learnt from."""
+    counts = value_counts(table, target.column, wording)
+    _check_groups(target, wording)
+    classes = class_of_rows(table, target)
+    sizes = np.bincount(classes[classes >= 0], minlength=len(target.groups))
+    _check_sizes(target, sizes.tolist(), wording)
+    subject = f"the {wording.noun} “{target.column}”"
+    if blank := len(table) - sum(counts.values()):
+        note(f"Left out {counted(blank, 'row')} where {subject} is blank.")
+    used = {value for values in target.groups for value in values}
+    if others := {value: count for value, count in counts.items() if value not in used}:
+        which = "is" if len(others) == 1 else "is one of"
+        rows = counted(sum(others.values()), "row")
+        note(f"Left out {rows} where {subject} {which} {quoted(others)}.")
+    return classes
+
+
+def _check_groups(target: Target, wording: Wording) -> None:
+    subject = f"the {wording.noun} “{target.column}”"
+    if target.classes:
+        if target.events or target.non_events or not wording.allows_classes:
+            raise UserError(
+                f"Classes cannot be used here for {subject}; say only which values count as "
+                f"{wording.event} and which as {wording.non_event}."
+            )
+        if not 3 <= len(set(target.classes)) == len(target.classes) <= MAX_CLASSES:
+            raise UserError(
+                f"Choose from 3 to {MAX_CLASSES} different classes for {subject}, "
+                f"or say which values count as {wording.event}."
+            )
+    elif both := [value for value in target.events if value in target.non_events]:
+        raise UserError(
+            f"In {subject}, {quoted(both)} cannot count as both {wording.event} and "
+            f"{wording.non_event}; choose one side."
+        )
+    elif not target.events or not target.non_events:
+        side = wording.non_event if target.events else wording.event
+        raise UserError(
+            f"No value of {subject} counts as {side}, which leaves only one class; "
+            "choose at least one value for each side."
+        )
+
+
+def _check_sizes(target: Target, sizes: Sequence[int], wording: Wording) -> None:
+    subject = f"the {wording.noun} “{target.column}”"
+    if sum(sizes) < MIN_ROWS:
+        raise UserError(
+            f"There are too few rows: {subject} is usable in only {counted(sum(sizes), 'row')}; "
+            f"use a file with at least {MIN_ROWS}."
+        )
+    size, name = min(zip(sizes, target.names, strict=True))
+    if size < MIN_CLASS_ROWS:
+        raise UserError(
+            f"There are too few rows: {subject} is “{name}” in {counted(size, 'row')}, and each "
+            f"class needs at least {MIN_CLASS_ROWS}; add rows, or group the values differently."
+        )
