@@ -34,10 +34,10 @@ def suggest_roles(
                 f"“{target.column}” cannot be both the outcome and the treatment; "
                 "choose another column for one of them."
             )
-        name = table.column(treatment.column).name
+        name = table.column(treatment.column)
         roles[name] = ColumnRole(role="treatment", reason="It says who was treated.")
     if target:
-        name = table.column(target.column).name
+        name = table.column(target.column)
         roles[name] = ColumnRole(role="target", reason="It is what is to be predicted.")
         for name, evidence in find_giveaways(table, target, features(roles)).items():
             reason = f"It gives the answer away: {evidence}."
@@ -59,7 +59,7 @@ def with_overrides(
     table: Table, roles: Mapping[str, ColumnRole], ignore: Iterable[str], keep: Iterable[str]
 ) -> dict[str, ColumnRole]:
     """The roles after the user has set some columns aside and asked for others to be used."""
-    ignored, kept = ([table.column(name).name for name in names] for names in (ignore, keep))
+    ignored, kept = ([table.column(name) for name in names] for names in (ignore, keep))
     if both := [name for name in ignored if name in kept]:
         raise UserError(f"{quoted(both)} cannot be both ignored and kept; choose one or the other.")
     for name in (*ignored, *kept):

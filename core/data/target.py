@@ -57,7 +57,7 @@ TREATMENT = Wording("treatment", "treated", "the control", "--treated", "--contr
 
 def value_counts(table: Table, column: str, wording: Wording = TARGET) -> dict[str, int]:
     """Rows per value, in display order, for a column that can be split into classes."""
-    found = table.column(column)
+    found = table.columns[table.column(column)]
     if found.distinct > (MAX_CLASSES if found.kind == "number" else MAX_VALUES):
         what = "is a continuous number, with" if found.kind == "number" else "has"
         raise UserError(
@@ -77,7 +77,7 @@ def value_counts(table: Table, column: str, wording: Wording = TARGET) -> dict[s
 
 def class_of_rows(table: Table, target: Target) -> Integers:
     """Each row's class, or -1 if it is left out, with no checks and no notes."""
-    labels = table.labels(target.column)
+    labels = table.labels(table.column(target.column))
     index = {value: number for number, values in enumerate(target.groups) for value in values}
     # A blank's code is -1, which picks the last entry.
     lookup = np.array([*(index.get(value, -1) for value in labels.cat.categories), -1])

@@ -41,7 +41,7 @@ def suggest_target(table: Table) -> Target | None:
 
 def suggest_values(table: Table, column: str, wording: Wording = TARGET) -> Target:
     """A first guess at which values are the event (or good, or treated) and which are not."""
-    column = table.column(column).name
+    column = table.column(column)
     counts = value_counts(table, column, wording)
     if wording == TREATMENT:
         return _treated_values(column, counts)
@@ -83,7 +83,7 @@ def resolve_target(
     wording: Wording = TARGET,
 ) -> Target:
     """The target that a typed column and values stand for, with what was unsaid filled in."""
-    column = table.column(column).name
+    column = table.column(column)
     counts = value_counts(table, column, wording)
     events, non_events = (
         tuple(dict.fromkeys(table.level(column, value) for value in typed))
