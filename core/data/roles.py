@@ -71,14 +71,16 @@ def with_overrides(
     changed = dict(roles)
     for name in ignored:
         if roles[name].role != "ignored":
-            changed[name] = ColumnRole(role="ignored", reason="You chose to ignore it.")
+            changed[name] = ColumnRole(role="ignored", reason="It is ignored at your request.")
     for name in kept:
         if (kind := table.columns[name].kind) in ("id", "text"):
             raise UserError(
                 f"“{name}” was read as {'an ID' if kind == 'id' else 'free text'}, which a model "
                 "cannot use; leave it out, or have it read as a category or a number."
             )
-        changed[name] = ColumnRole(role="feature", reason="You chose to keep it.", confirmed=True)
+        changed[name] = ColumnRole(
+            role="feature", reason="It is kept at your request.", confirmed=True
+        )
     return changed
 
 
@@ -99,7 +101,7 @@ def role_notes(roles: Mapping[str, ColumnRole]) -> list[str]:
         listed = quoted(names, limit=len(names))
         if len(names) > 1:
             listed = f"{counted(len(names), 'column')}, {listed}"
-            reason = reason.replace("It ", "Each ", 1).replace(" it.", " them.")
+            reason = reason.replace("It ", "Each ", 1)
         notes.append(f"{action}: {listed}. {reason}".strip())
     return notes
 
@@ -114,7 +116,7 @@ def _role_on_sight(column: Column) -> ColumnRole:
     if column.kind == "text":
         return ColumnRole(role="ignored", reason="It is free text.")
     if trait := protected_trait(column.name):
-        return ColumnRole(role="audit", reason=f"It is named for {trait}, so no model sees it.")
+        return ColumnRole(role="audit", reason=f"It is named for {trait}, which is protected.")
     return ColumnRole(role="feature", reason=f"It is a {column.kind} that may help to predict.")
 
 

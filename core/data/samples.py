@@ -1,0 +1,74 @@
+"""The tables that come with Risklift. sample_data/README.md describes and credits them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from .reading.read import read_path
+from .table import Table
+from .target import Target
+
+FOLDER = Path(__file__).parents[2] / "sample_data"
+
+
+@dataclass(frozen=True)
+class Sample:
+    name: str
+    title: str
+    description: str
+    file: str
+    synthetic: bool  # made by sample_data/generate.py
+    target: Target
+    outcome: Target | None = None  # for uplift; its events are the good values
+    treatment: Target | None = None
+    randomised: bool = False
+
+    def read(self) -> Table:
+        return read_path(FOLDER / self.file)
+
+
+def _two_values(column: str, event: str, non_event: str) -> Target:
+    return Target(column=column, events=(event,), non_events=(non_event,))
+
+
+SAMPLES = (
+    Sample(
+        name="german-credit",
+        title="German credit",
+        description="1,000 real loans from a German bank, each judged a good or a bad risk.",
+        file="german_credit.csv",
+        synthetic=False,
+        target=_two_values("creditability", "bad", "good"),
+    ),
+    Sample(
+        name="ibm-attrition",
+        title="IBM attrition",
+        description="1,470 fictional employees made up by IBM: who left, and who worked overtime.",
+        file="ibm_attrition.csv",
+        synthetic=False,
+        target=_two_values("Attrition", "Yes", "No"),
+        outcome=_two_values("Attrition", "No", "Yes"),
+        treatment=_two_values("OverTime", "No", "Yes"),
+    ),
+    Sample(
+        name="loan-book",
+        title="Loan book (synthetic)",
+        description="5,000 made-up consumer loans, of which about 13% went over 90 days late.",
+        file="synthetic_loan_book.csv",
+        synthetic=True,
+        target=_two_values("over_90_days_late", "Yes", "No"),
+    ),
+    Sample(
+        name="retention-programme",
+        title="Retention programme (synthetic)",
+        description=(
+            "6,000 made-up employees, a random half of them coached. "
+            "Coaching keeps some and drives others away."
+        ),
+        file="synthetic_retention_programme.csv",
+        synthetic=True,
+        target=_two_values("outcome", "Left", "Stayed"),
+        outcome=_two_values("outcome", "Stayed", "Left"),
+        treatment=_two_values("coaching", "Yes", "No"),
+        randomised=True,
+    ),
+)
