@@ -1,6 +1,7 @@
 """Single columns that give the answer away."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -36,13 +37,13 @@ def find_giveaways(table: Table, target: Target, columns: Iterable[str]) -> dict
     return found
 
 
-def as_numbers(column: "pd.Series[float]") -> Floats:
+def as_numbers(column: "pd.Series[Any]") -> Floats:
     """Numbers as they are, dates as days, categories as their codes; blanks as NaN."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes = column.cat.codes.to_numpy()
         return np.where(codes < 0, np.nan, codes)
     if column.dtype.kind == "M":
-        return (column.to_numpy() - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
+        column = (column - pd.Timestamp(0)) / pd.Timedelta(days=1)
     return column.to_numpy(dtype=float)
 
 

@@ -4,7 +4,7 @@ import re
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\dA-Z_]*|\d+")
 _PROTECTED = {
-    "sex": "sex|gender|male|female",
+    "sex or gender": "sex|gender|male|female",
     "race or ethnicity": "race|racial|ethnic|ethnicity",
     "religion": "religion|religious",
 }

@@ -43,11 +43,10 @@ def suggest_roles(
             reason = f"It gives the answer away: {evidence}."
             roles[name] = ColumnRole(role="ignored", reason=reason, giveaway=True)
     if treatment:
-        # Such a column would leave no treated and control rows that are alike.
-        for name, evidence in find_giveaways(table, treatment, features(roles)).items():
-            roles[name] = ColumnRole(
-                role="ignored", reason=f"It shows who was treated: {evidence}."
-            )
+        # It may be what decided the treatment, and then dropping it would hide the confounding.
+        for name in find_giveaways(table, treatment, features(roles)):
+            reason = "It shows who was treated; ignore it if it was recorded after the treatment."
+            roles[name] = ColumnRole(role="feature", reason=reason)
     # Audit columns go first, so that a copy of one under another name is not used instead.
     audited = [name for name, role in roles.items() if role.role == "audit"]
     for name, original in _copies(table, [*audited, *features(roles)]).items():
@@ -99,10 +98,11 @@ def role_notes(roles: Mapping[str, ColumnRole]) -> list[str]:
     notes = []
     for (action, reason), names in groups.items():
         listed = quoted(names, limit=len(names))
-        if len(names) > 1:
-            listed = f"{counted(len(names), 'column')}, {listed}"
-            reason = reason.replace("It ", "Each ", 1)
-        notes.append(f"{action}: {listed}. {reason}".strip())
+        if len(names) == 1:
+            text = f"{listed}. {reason}"
+        else:
+            text = f"{counted(len(names), 'column')}, {listed}. {reason.replace('It ', 'Each ', 1)}"
+        notes.append(f"{action}: {text}".strip())
     return notes
 
 

@@ -21,9 +21,11 @@ _NEGATION = "no|not|non|never"
 _PENDING = "current|issued|pending|open|ongoing|in progress|in review|grace|unknown"
 _NAMED_AS_TARGET = "target|label|class|outcome|event|response|y"
 _GRADED = r"grade|rating|quality|collectib\w+"
+# The surest first.
 _TREATMENT_NAMES = (
     r"treat\w*|intervention|arm|variant|programme|program|campaign|offer\w*",
-    r"coach\w*|mentor\w*|promot\w+|train\w+|over ?time|contacted|enrolled",
+    r"coach\w*|mentor\w*|promot\w+|train\w+|contacted|enrolled",
+    r"over ?time",
 )
 _CONTROL = rf"control|placebo|holdout|untreated|none|usual|{_NO}|{_NEGATION}"
 
@@ -146,7 +148,7 @@ def _target_score(table: Table, name: str) -> int:
 
 
 def _is_bad(text: str, pattern: str = _BAD) -> bool:
-    if mentions(text, f"(?:{_NEGATION}) (?:{_GOOD})"):
+    if mentions(text, rf"(?:{_NEGATION}) (?:\w+ly )?(?:{_GOOD})"):
         return True
     return mentions(text, pattern) and not mentions(text, f"(?:{_NEGATION}) (?:{pattern})")
 

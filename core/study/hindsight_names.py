@@ -33,7 +33,8 @@ _AFTER_THE_OUTCOME = {
 # Words that place a column in the person's record from before the decision.
 _HISTORY = r"prev|previous|prior|past(?! due)|ever|since|within|history|historical|before"
 _SET_BY_THE_LENDER = (
-    r"(?:int|interest|loan) rate|apr|(?<!job )(?<!pay )(?<!salary )(?:sub ?)?grade|risk (?:band|tier)"
+    r"(?:int|interest|loan) rate|apr|(?<!job )(?<!pay )(?<!salary )(?:sub ?)?grade"
+    r"|risk (?:band|tier)"
     r"|install?ment(?: amount| amt)?$|monthly (?:re)?payment|(?:funded|approved) (?:amount|amn?t)"
 )
 
