@@ -1,0 +1,34 @@
+"""The real server set-up around one small page, which shows what the workspace holds."""
+
+import sys
+
+import job_examples
+import streamlit as st
+
+from pages.common import server
+from pages.common.visitors import clear_workspace, current_workspace, job_queue
+
+
+def report_temporary_files(event, _details):
+    if event == "tempfile.mkstemp":
+        print("Temporary file", flush=True)
+
+
+sys.addaudithook(report_temporary_files)
+
+
+def main():
+    workspace = current_workspace()
+    held = vars(workspace).setdefault("probe", {})
+    if upload := st.file_uploader("File", key=f"file {workspace.owner}"):
+        held["size"] = upload.size
+    if st.button("Work"):
+        held["job"] = job_queue().submit(workspace.owner, job_examples.run_until_cancelled)
+    if st.button("Break"):
+        float(upload.name)
+    st.button("Clear my data", on_click=clear_workspace)
+    state = held["job"].state if "job" in held else None
+    st.text(f"Holding {held.get('size', 0)} bytes; job {state}")
+
+
+app = st.App(main, middleware=server.middleware(), lifespan=server.lifespan)

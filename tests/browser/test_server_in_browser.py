@@ -1,0 +1,74 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+from serving import ROOT, serving, streamlit_run
+
+EMPTY = "Holding 0 bytes; job None"
+
+
+@pytest.fixture(scope="module")
+def probe(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("probe")
+    shutil.copytree(ROOT / ".streamlit", folder / ".streamlit")
+    with serving(
+        folder,
+        streamlit_run(Path(__file__).with_name("probe_app.py")),
+        PYTHONPATH=os.pathsep.join([str(ROOT), str(ROOT / "tests")]),
+    ) as server:
+        yield server
+
+
+def visit(page):
+    page.goto("/")
+    expect(page.get_by_text(EMPTY)).to_be_visible()
+    return page
+
+
+def upload(page, size):
+    file = {"name": "Jane Doe.csv", "mimeType": "text/csv", "buffer": b"x" * size}
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.get_by_text(f"Holding {size} bytes")).to_be_visible()
+
+
+def test_work_survives_a_reload_and_no_one_else_sees_it(probe, new_page):
+    ann = visit(new_page(probe.url))
+    upload(ann, 123)
+    ann.get_by_role("button", name="Work").click()
+    expect(ann.get_by_text("job running")).to_be_visible()
+
+    bob = visit(new_page(probe.url))
+    upload(bob, 45)
+    bob.get_by_role("button", name="Clear my data").click()
+    expect(bob.get_by_text(EMPTY)).to_be_visible()
+
+    ann.reload()
+    expect(ann.get_by_text("Holding 123 bytes; job running")).to_be_visible()
+    assert "risklift" not in ann.evaluate("document.cookie + location.href")
+
+
+def test_upload_reaches_neither_disk_nor_log(probe, new_page):
+    page = visit(new_page(probe.url))
+    upload(page, 3_000_000)
+    assert "Temporary file" not in probe.log.read_text()
+    page.get_by_role("button", name="Break").click()
+    expect(page.get_by_test_id("stException")).to_be_visible()
+    assert "Jane" not in page.get_by_test_id("stException").inner_text()
+    assert "ValueError" in probe.log.read_text()
+    assert "Jane" not in probe.log.read_text()
+
+
+def test_app_opens_with_the_access_code_and_offers_both_themes(tmp_path, new_page):
+    with serving(tmp_path, RISKLIFT_ACCESS_CODE="crème brûlée 7") as server:
+        page = new_page(server.url)
+        page.goto("/")
+        page.get_by_label("Access code").fill("creme brulee 7")
+        page.get_by_role("button").click()
+        expect(page.get_by_text("That is not the code")).to_be_visible()
+        page.get_by_label("Access code").fill("crème brûlée 7")
+        page.get_by_role("button").click()
+        expect(page.get_by_role("heading", level=1)).to_be_visible()
+        page.get_by_test_id("stMainMenu").click()
+        expect(page.get_by_role("menuitemradio", name="Dark")).to_be_visible()
