@@ -7,6 +7,7 @@ MAX_FILE_BYTES = 600 * MEGABYTE
 MAX_UNPACKED_BYTES = 1024 * MEGABYTE  # of a workbook or a model file
 MAX_ROWS = 3_000_000
 MAX_COLUMNS = 2_500
+MAX_SHEET_CELLS = 50_000_000  # blank ones included
 
 
 def check_file_size(size: int) -> None:
@@ -29,3 +30,11 @@ def check_shape(rows: int = 0, columns: int = 0) -> None:
     for count, limit, noun in ((rows, MAX_ROWS, "rows"), (columns, MAX_COLUMNS, "columns")):
         if count > limit:
             raise UserError(f"The file has more than the limit of {limit:,} {noun}; save fewer.")
+
+
+def check_sheet_area(cells: int) -> None:
+    if cells > MAX_SHEET_CELLS:
+        raise UserError(
+            f"A sheet spans more than the limit of {MAX_SHEET_CELLS:,} cells; "
+            "delete the stray rows and columns around the table, or save it as CSV."
+        )

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 import pandas as pd
 
 from ..base.errors import UserError, quoted
+from ..base.reporter import collecting_notes
 from .reading.cells import read_cells
 from .reading.spelling import fold, natural_key, number_label
 from .settings import Kind, ReadSettings
@@ -43,9 +44,11 @@ class Table:
 
     def typed(self) -> pd.DataFrame:
         """The rows and columns of `frame` as they were typed. Headers may be blank or repeated."""
-        cells = read_cells(self.source, self.settings)
-        typed = pd.DataFrame(dict(enumerate(column.to_pandas() for column in cells.columns)))
-        return typed.set_axis(cells.headers, axis="columns")
+        with collecting_notes():  # they were made when the table was first read
+            columns = read_cells(self.source, self.settings).columns
+        typed = pd.DataFrame(dict(enumerate(column.cells.to_pandas() for column in columns)))
+        headers = [column.header for column in columns] if self.found.header_line else self.columns
+        return typed.set_axis(list(headers), axis="columns")
 
     def labels(self, column: str) -> "pd.Series[str]":
         """Any column as a categorical of text, with its levels in natural order."""

@@ -1,20 +1,40 @@
-"""The way in: a file's bytes become a table."""
+"""The way in: a file's bytes become cells, then parsed columns, then a table."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from ..settings import Kind, ReadSettings
+from ...base.errors import UserError, quoted
+from ...base.reporter import checkpoint, collecting_notes, note
+from ..limits import check_file_size
+from ..settings import Kind, ReadSettings, SettingNeededError
 from ..table import Column, Table
-from .cells import read_cells
+from .cells import TypedColumn, read_cells
+from .columns import as_constant, describe, is_constant, measured_values, text_values
+from .conventions import Conventions
+from .kinds import Parsed, parse_as, parse_as_found
+from .names import name_columns
+from .vocabulary import Vocabulary
+
+_THREADS = 2
 
 
 def read_path(
     path: Path, settings: ReadSettings | None = None, expected: Mapping[str, Kind] | None = None
 ) -> Table:
-    return read_table(path.read_bytes(), path.name, settings, expected)
+    try:
+        check_file_size(path.stat().st_size)
+        source = path.read_bytes()
+    except OSError as error:
+        raise UserError(
+            f"The file “{path}” cannot be opened ({error.strerror}); check its name and folder."
+        ) from None
+    return read_table(source, path.name, settings, expected)
 
 
 def read_table(
@@ -23,20 +43,69 @@ def read_table(
     settings: ReadSettings | None = None,
     expected: Mapping[str, Kind] | None = None,
 ) -> Table:
+    """Read a CSV file or a workbook.
+
+    For a file to be scored, `expected` gives the training file's names and kinds. Those columns
+    take that name and kind, and doubt about any other column does not stop the read.
+    """
     settings = settings or ReadSettings()
-    cells = read_cells(source, settings)
-    values, columns = {}, {}
-    for header, column in zip(cells.headers, cells.columns, strict=True):
-        text = column.to_pandas().str.strip().replace("", None)
-        numbers = pd.to_numeric(text, errors="coerce").astype("float64")
-        kind: Kind = "number" if numbers.count() == text.count() else "category"
-        if text.nunique(dropna=False) == 1:
-            kind = "constant"
-        elif text.is_unique and (kind == "category" or header.lower().endswith("id")):
-            kind = "id"
-        kind = (expected or {}).get(header, settings.kinds.get(header, kind))
-        series = {"number": numbers, "id": text, "text": text}.get(kind, text.astype("category"))
-        values[header] = series
-        columns[header] = Column(header, kind, int(series.isna().sum()), series.nunique())
-    digest = sha256(source).hexdigest()
-    return Table(name, source, digest, settings, settings, pd.DataFrame(values), columns, ())
+    kinds = {**settings.kinds, **(expected or {})}
+    # Arrow and hashlib release the interpreter's lock, so threads do run side by side.
+    with collecting_notes() as notes, ThreadPoolExecutor(_THREADS) as threads:
+        digest = threads.submit(sha256, source)
+        cells = read_cells(source, settings)
+        names = name_columns([column.header for column in cells.columns], kinds)
+        codes = [settings.missing_codes.get(column, ()) for column in names]
+        parsed = []
+        for result in threads.map(_parse, cells.columns, map(kinds.get, names), codes):
+            checkpoint()
+            parsed.append(result)
+        conventions = Conventions(parsed, cells.found)
+
+        values: dict[str, pd.Series[Any]] = {}
+        columns: dict[str, Column] = {}
+        for column, typed, missing in zip(names, cells.columns, codes, strict=True):
+            current = parsed.pop(0)  # frees each column's working copy as soon as it is done
+            try:
+                series = _values(column, current, typed, conventions, missing)
+            except SettingNeededError:
+                if expected is None or column in expected:
+                    raise
+                current = parse_as("text", current.vocabulary)
+                series = text_values(column, "text", current.vocabulary)
+            summary = describe(column, current.kind, series)
+            if column not in kinds and is_constant(summary):
+                series, summary = as_constant(series), replace(summary, kind="constant")
+            values[column], columns[column] = series, summary
+
+    return Table(
+        name=name,
+        source=source,
+        digest=digest.result().hexdigest(),
+        settings=settings,
+        found=conventions.found(),
+        frame=pd.DataFrame(values, copy=False),
+        columns=columns,
+        notes=tuple(notes),
+        sheets=cells.sheets,
+    )
+
+
+def _parse(typed: TypedColumn, kind: Kind | None, codes: Sequence[str]) -> Parsed:
+    vocabulary = Vocabulary.of(typed.cells).without([code.strip() for code in codes])
+    parsed = parse_as(kind, vocabulary) if kind else parse_as_found(typed.header, vocabulary)
+    markers = vocabulary.examples(vocabulary.present & ~parsed.vocabulary.present)
+    return replace(parsed, markers=tuple(sorted(markers)))
+
+
+def _values(
+    name: str, parsed: Parsed, typed: TypedColumn, conventions: Conventions, codes: Sequence[str]
+) -> "pd.Series[Any]":
+    if codes:
+        note(f"In “{name}”, {quoted(codes)} counted as missing, as you chose.")
+    if parsed.markers:
+        note(f"Cells that hold {quoted(parsed.markers)} counted as missing.")
+    if parsed.readings is None:
+        return text_values(name, parsed.kind, parsed.vocabulary)
+    values = conventions.values(name, parsed, typed.stored_numbers)
+    return measured_values(name, parsed, values, codes)

@@ -1,0 +1,80 @@
+"""A parsed column's values, with notes on what could not be read."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from ...base.errors import counted, quoted
+from ...base.reporter import note
+from ..settings import Kind, SettingNeededError
+from ..table import Column
+from .categories import as_categories
+from .kinds import Parsed
+from .numbers import parse_numbers
+from .sentinels import suspected_codes
+from .spelling import number_label
+from .vocabulary import Vocabulary
+
+
+def text_values(name: str, kind: Kind, vocabulary: Vocabulary) -> "pd.Series[Any]":
+    if kind in ("id", "text"):
+        return pd.Series(vocabulary.texts.take(vocabulary.codes).to_pandas(), dtype="str")
+    return pd.Series(as_categories(name, vocabulary))
+
+
+def measured_values(
+    name: str, parsed: Parsed, values: NDArray[Any], missing_codes: Sequence[str]
+) -> "pd.Series[Any]":
+    """Numbers or dates for every row, from the value of each text."""
+    vocabulary = parsed.vocabulary
+    odd = vocabulary.present & np.isnan(values)
+    if count := vocabulary.rows(odd):
+        examples = quoted(vocabulary.examples(odd))
+        if count > 1 and np.isnan(values).all():
+            raise SettingNeededError(
+                f"The column “{name}” should hold {parsed.kind}s but holds {examples}; "
+                "mend the column or change its kind.",
+                "kinds",
+            )
+        note(
+            f"In “{name}”, {counted(count, 'cell')} could not be read as a {parsed.kind} and "
+            f"counted as missing ({examples}; the first is in row {_first_row(odd, vocabulary):,})."
+        )
+    if missing_codes and parsed.kind == "number":  # "-9" also means "-9.00"
+        codes = parse_numbers(pa.array(missing_codes)).values("usual")
+        values = np.where(np.isin(values, codes), np.nan, values)
+    return pd.Series(values[vocabulary.codes], copy=False)
+
+
+def _first_row(chosen: NDArray[np.bool_], vocabulary: Vocabulary) -> int:
+    return int(chosen[vocabulary.codes].argmax()) + 1
+
+
+def describe(name: str, kind: Kind, values: "pd.Series[Any]") -> Column:
+    missing = int(values.isna().sum())
+    if kind != "number":
+        return Column(name, kind, missing, values.nunique())
+    numbers = values.to_numpy()
+    distinct = np.unique(numbers)
+    distinct = distinct[~np.isnan(distinct)]
+    if codes := suspected_codes(distinct, numbers):
+        note(f"In “{name}”, {quoted(codes)} may stand for “unknown”; if so, mark it as missing.")
+    return Column(name, kind, missing, len(distinct), codes)
+
+
+def is_constant(column: Column) -> bool:
+    """One value beside blanks is not constant: being blank may itself tell something."""
+    return column.distinct == 0 or (column.distinct == 1 and not column.missing)
+
+
+def as_constant(values: "pd.Series[Any]") -> "pd.Series[Any]":
+    levels = [
+        number_label(value) if isinstance(value, float) else str(value).removesuffix(" 00:00:00")
+        for value in values[:1].dropna()
+    ]
+    codes = np.full(len(values), len(levels) - 1, dtype=np.int8)
+    return pd.Series(pd.Categorical.from_codes(codes, pd.Index(levels, dtype="str")))

@@ -1,0 +1,87 @@
+"""Settling a file's decimal mark and its order of day and month."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+from ...base.reporter import note
+from ..settings import Kind, ReadSettings, SettingName, SettingNeededError
+from .kinds import Parsed
+from .readings import Way
+
+
+@dataclass(frozen=True)
+class _Question:
+    setting: SettingName
+    answers: Mapping[Way, str | bool]
+    wording: Mapping[Way, str]
+    remedy: str
+
+
+_QUESTIONS: Mapping[Kind, _Question] = {
+    "number": _Question(
+        "decimal",
+        {"usual": ".", "other": ","},
+        {"usual": "a decimal point", "other": "a decimal comma"},
+        "set “decimal” to “.” or “,”",
+    ),
+    "date": _Question(
+        "day_first",
+        {"usual": True, "other": False},
+        {"usual": "the day first", "other": "the month first"},
+        "set “day_first” to true or false",
+    ),
+}
+
+
+class Conventions:
+    """A column's own cells decide; failing them the user's setting, and then the other columns."""
+
+    def __init__(self, columns: Iterable[Parsed], settings: ReadSettings) -> None:
+        self._settings = settings
+        self._seen: dict[Kind, set[Way]] = {kind: set() for kind in _QUESTIONS}
+        for column in columns:
+            if column.readings and column.readings.proven:
+                self._seen[column.kind].add(column.readings.proven)
+
+    def found(self) -> ReadSettings:
+        changes = {
+            question.setting: question.answers[way]
+            for kind, question in _QUESTIONS.items()
+            if (way := self._chosen(kind) or self._shared(kind))
+        }
+        return self._settings.but(**changes)
+
+    def values(self, name: str, column: Parsed, stored_numbers: bool) -> NDArray[Any]:
+        """The value of each of the column's texts."""
+        readings = column.readings
+        assert readings
+        if stored_numbers or not readings.doubtful.any():
+            return readings.values("usual")
+        if way := readings.proven or self._chosen(column.kind):
+            return readings.values(way)
+
+        question = _QUESTIONS[column.kind]
+        example = column.vocabulary.examples(readings.doubtful)[0]
+        way = readings.hint or self._shared(column.kind)
+        # Only where semicolons point to a decimal comma is 1.234 likely to be over a thousand.
+        if not way and column.kind == "number" and "." in example:
+            way = "usual" if self._settings.separator != ";" else None
+        if not way:
+            raise SettingNeededError(
+                f"In the column “{name}”, “{example}” can be read with {question.wording['usual']} "
+                f"or {question.wording['other']}; {question.remedy} in the read settings.",
+                question.setting,
+            )
+        note(f"In “{name}”, values such as “{example}” were read with {question.wording[way]}.")
+        return readings.values(way)
+
+    def _chosen(self, kind: Kind) -> Way | None:
+        question = _QUESTIONS[kind]
+        answer = getattr(self._settings, question.setting)
+        return next((way for way, value in question.answers.items() if value == answer), None)
+
+    def _shared(self, kind: Kind) -> Way | None:
+        return next(iter(self._seen[kind])) if len(self._seen[kind]) == 1 else None
