@@ -1,5 +1,6 @@
 """Starting the web app."""
 
+import logging
 import socket
 
 from .paths import app_folder, put_app_on_path
@@ -31,6 +32,10 @@ def start_app(host: str = DEFAULT_HOST, port: int = DEFAULT_PORT) -> int:
         # The guard keeps strangers out, so the app may go by any name, a proxy's included.
         options["server.allowedHosts"] = "*"
     flags = [f"--{name}={value}" for name, value in options.items()]
+    # The checks above made Streamlit read its settings early, so it takes ours for a later edit.
+    logging.getLogger("streamlit.config").addFilter(
+        lambda record: "please restart streamlit" not in record.getMessage()
+    )
     try:
         cli.main_run.main([str(app_folder() / "app.py"), *flags], "risklift", standalone_mode=False)
     except SystemExit as stop:

@@ -1,6 +1,7 @@
 """The real server set-up around one small page, which shows what the workspace holds."""
 
 import sys
+import tempfile
 
 import job_examples
 import streamlit as st
@@ -8,9 +9,12 @@ import streamlit as st
 from pages.common import server
 from pages.common.visitors import clear_workspace, current_workspace, job_queue
 
+TEMPORARY_FOLDER = tempfile.gettempdir()
 
-def report_temporary_files(event, _details):
-    if event == "tempfile.mkstemp":
+
+def report_temporary_files(event, details):
+    # Linux makes a nameless temporary file by opening the folder itself.
+    if event == "tempfile.mkstemp" or (event == "open" and details[0] == TEMPORARY_FOLDER):
         print("Temporary file", flush=True)
 
 

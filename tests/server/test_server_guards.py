@@ -48,6 +48,12 @@ def cookie(response, name):
     return next((line for line in lines if line.startswith(f"{name}=")), None)
 
 
+def test_start_up_prints_only_the_address(guarded):
+    assert guarded.log.read_text().splitlines() == [
+        f"Risklift is running at {guarded.url} (press Ctrl+C to stop it)."
+    ]
+
+
 def test_only_loopback_is_listened_on(plain, guarded):
     for server in (plain, guarded):
         sockets = psutil.Process(server.pid).net_connections()
