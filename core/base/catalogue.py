@@ -30,11 +30,9 @@ class Option:
         if type(value) is not kind or (self.choices and value not in self.choices):
             expected = f"one of {quoted(self.choices)}" if self.choices else f"like {self.default}"
             raise UserError(f"The option “{self.name}” cannot be “{value}”; make it {expected}.")
-        if self.low is not None and self.high is not None:
-            if not self.low <= float(value) <= self.high:
-                raise UserError(
-                    f"The option “{self.name}” must lie between {self.low:g} and {self.high:g}."
-                )
+        low, high = self.low, self.high
+        if low is not None and high is not None and not low <= float(value) <= high:
+            raise UserError(f"The option “{self.name}” must lie between {low:g} and {high:g}.")
         return value
 
 

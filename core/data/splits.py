@@ -1,0 +1,128 @@
+"""Which rows train and which are held out."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from ..base.arrays import Floats, Integers
+from ..base.errors import UserError
+from ..base.reporter import note
+from ..base.values import Value
+from .cases import Cases
+
+K_FOLD_UP_TO = 20_000
+INNER_FOLDS = 3
+INNER_FOLDS_UP_TO = 6_000
+PLENTY_OF_A_CLASS = 500
+
+
+class Split(Value):
+    kind: Literal["auto", "k-fold", "hold-out", "date"] = "auto"
+    folds: int = Field(default=5, ge=2, le=20)
+    test_share: float = Field(default=0.3, ge=0.05, le=0.6)
+    date_column: str | None = None
+
+    def settled(self, rows: int) -> "Split":
+        if self.kind != "auto":
+            return self
+        return self.but(kind="k-fold" if rows <= K_FOLD_UP_TO else "hold-out")
+
+    def describe(self) -> str:
+        if self.kind == "k-fold":
+            return f"{self.folds}-fold cross-validation"
+        if self.kind == "date":
+            return f"the latest {self.test_share:.0%} of rows by “{self.date_column}”"
+        return f"a stratified {self.test_share:.0%} hold-out"
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    train: Integers
+    test: Integers
+
+
+def outer_folds(cases: Cases, split: Split, seed: int) -> list[Fold]:
+    split = split.settled(len(cases))
+    if split.kind == "k-fold":
+        folds = k_folds(cases, split.folds, seed)
+    elif split.kind == "hold-out":
+        folds = [_cut(_shuffled_places(cases, seed), split.test_share)]
+    else:
+        folds = [_cut(_dated_places(cases), split.test_share)]
+    held_out = np.concatenate([fold.test for fold in folds])
+    if not (_covers(cases, held_out, 1) and all(_covers(cases, f.train, 2) for f in folds)):
+        remedy = "split at random instead" if split.kind == "date" else "add rows or merge classes"
+        raise UserError(
+            f"A class has too few distinct rows to both train and test on with "
+            f"{split.describe()}; {remedy}."
+        )
+    return folds
+
+
+def inner_folds(cases: Cases, seed: int) -> list[Fold]:
+    """Folds of the training rows, for calibration, stacking, early stopping and cut-offs."""
+    if cases.dates is not None:
+        fold = _cut(_dated_places(cases), 0.25)
+        if _covers(cases, fold.train, 2) and _covers(cases, fold.test, 2):
+            return [fold]
+        note("Tuning used random folds, as a class is missing from the early or the late rows.")
+    plenty = len(cases) > INNER_FOLDS_UP_TO and cases.counts().min() >= PLENTY_OF_A_CLASS
+    if plenty or len(cases) > 10 * INNER_FOLDS_UP_TO:
+        folds = [_cut(_shuffled_places(cases, seed), 0.25)]
+    else:
+        folds = k_folds(cases, INNER_FOLDS, seed)
+    folds = [fold for fold in folds if _covers(cases, fold.train, 1)]
+    if not folds:
+        raise UserError("A class has too few distinct rows to learn; add rows or merge classes.")
+    return folds
+
+
+def k_folds(cases: Cases, count: int, seed: int) -> list[Fold]:
+    numbers = (_shuffled_places(cases, seed) * count).astype(int)
+    return [
+        Fold(np.flatnonzero(numbers != number), np.flatnonzero(numbers == number))
+        for number in np.unique(numbers)
+    ]
+
+
+def sample_rows(count: int, most: int, seed: int = 0) -> Integers:
+    """All positions below `count`, or a seeded sample of `most` of them, in order."""
+    if count <= most:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(seed).choice(count, most, replace=False))
+
+
+def _shuffled_places(cases: Cases, seed: int) -> Floats:
+    """Each row's place from 0 to 1 in a shuffle of its class; duplicates share one place.
+
+    scikit-learn's StratifiedGroupKFold loops over groups, which takes minutes on large tables.
+    """
+    groups, _ = pd.factorize(cases.groups)
+    sizes = np.bincount(groups)
+    classes = cases.labels[np.unique(groups, return_index=True)[1]]
+    shuffle = np.random.default_rng(seed).permutation(len(sizes))
+    places = np.zeros(len(sizes))
+    for label in np.unique(classes):
+        members = shuffle[classes[shuffle] == label]
+        ends = np.cumsum(sizes[members])
+        places[members] = (ends - sizes[members] / 2) / ends[-1]
+    return places[groups]
+
+
+def _dated_places(cases: Cases) -> Floats:
+    if cases.dates is None:
+        raise UserError("A split by date needs a date column; choose one.")
+    first_seen = pd.Series(cases.dates).groupby(cases.groups).transform("min")
+    return first_seen.rank(pct=True).to_numpy(dtype=float)
+
+
+def _cut(places: Floats, test_share: float) -> Fold:
+    held_out = places > 1 - test_share
+    return Fold(np.flatnonzero(~held_out), np.flatnonzero(held_out))
+
+
+def _covers(cases: Cases, rows: Integers, least: int) -> bool:
+    return bool(np.bincount(cases.labels[rows], minlength=cases.class_count).min() >= least)

@@ -1,0 +1,62 @@
+"""ROC, precision-recall and calibration curves, coarse enough to hold no single row's score."""
+
+import numpy as np
+
+from ..base.arrays import Floats, Integers
+from ..base.values import Value
+from .intervals import Z95, Estimate, score_bands
+from .metrics import band_counts
+
+POINTS = 150
+
+
+class CalibrationBand(Value):
+    predicted: float
+    observed: Estimate
+    rows: int
+
+
+class Curves(Value):
+    """One class against the rest, from the strictest cut-off to the loosest."""
+
+    false_alarms: list[float]
+    recall: list[float]
+    precision: list[float]
+    calibration: list[CalibrationBand]
+
+
+def curves(scores: Floats, is_event: Integers) -> Curves:
+    counts = band_counts(scores, is_event, POINTS)[0, ::-1]
+    alarms, caught = counts[counts.sum(axis=1) > 0].cumsum(axis=0).T
+    precision = caught / (caught + alarms)
+    return Curves(
+        false_alarms=[0, *(alarms / alarms[-1]).round(5)],
+        recall=[0, *(caught / caught[-1]).round(5)],
+        precision=[precision[0], *precision.round(5)],
+        calibration=calibration(scores, is_event),
+    )
+
+
+def calibration(scores: Floats, is_event: Integers) -> list[CalibrationBand]:
+    bands, _ = score_bands(scores, int(np.clip(len(scores) // 30, 2, 10)))
+    members = [bands == band for band in np.unique(bands)]
+    return [
+        CalibrationBand(
+            predicted=float(scores[rows].mean()),
+            observed=share_of(is_event[rows].sum(), rows.sum()),
+            rows=int(rows.sum()),
+        )
+        for rows in members
+    ]
+
+
+def share_of(count: float, total: float) -> Estimate:
+    """A proportion with Wilson's interval, which stays sensible for small counts."""
+    if not total:
+        return Estimate()
+    share, pull = count / total, Z95**2 / total
+    centre = (share + pull / 2) / (1 + pull)
+    reach = Z95 * np.sqrt(share * (1 - share) / total + pull / (4 * total)) / (1 + pull)
+    return Estimate.of(
+        share, min(max(centre - reach, 0), share), max(min(centre + reach, 1), share)
+    )
