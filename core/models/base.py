@@ -1,0 +1,66 @@
+"""What every classifier shares. A subclass is only the algorithm."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from ..balance.batches import Batch
+from ..base.arrays import Floats, Integers
+from ..base.reporter import checkpoint
+from .forms import Form, to_probabilities
+
+
+class FormClassifier(ClassifierMixin, BaseEstimator):
+    """A scikit-learn classifier whose fitted state is a plain form."""
+
+    balances_itself: ClassVar[bool] = False
+
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Floats | None = None,
+        validation: tuple[Floats, Integers] | None = None,
+    ) -> Self:
+        """Learn from X and y. Validation rows, if given, settle what `tuned_` then holds."""
+        checkpoint()
+        X, y = validate_data(self, X, y, dtype=np.float32, order="C")
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise ValueError("A classifier needs more than one class to learn from.")
+        if validation is not None:
+            validation = (validation[0], np.searchsorted(self.classes_, validation[1]))
+        self.tuned_: dict[str, float] = {}
+        self.form_ = self._learn(Batch(X, labels, sample_weight, validation))
+        return self
+
+    def _learn(self, batch: Batch) -> Form:
+        raise NotImplementedError
+
+    def settled(self, trials: list[Self]) -> Self:
+        """An unfitted copy that takes the geometric mean of what the inner folds tuned."""
+        agreed = {
+            name: type(first)(np.exp(np.mean([np.log(trial.tuned_[name]) for trial in trials])))
+            for name, first in trials[0].tuned_.items()
+        }
+        copy: Self = clone(self).set_params(**agreed)
+        return copy
+
+    @property
+    def _outputs(self) -> int:
+        return 1 if len(self.classes_) == 2 else len(self.classes_)
+
+    def predict_proba(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        X = validate_data(self, X, dtype=np.float32, order="C", reset=False)
+        return to_probabilities(self.form_.raw(X))
+
+    def predict(self, X: Any) -> Any:
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+
+def log_loss(probabilities: Floats, labels: Integers) -> float:
+    return float(-np.log(np.maximum(probabilities[np.arange(len(labels)), labels], 1e-15)).mean())

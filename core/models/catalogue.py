@@ -1,0 +1,76 @@
+"""The classifiers on offer."""
+
+from ..base.catalogue import Catalogue, Method, Option
+
+ROUNDS = Option("rounds", "Rounds", "0 stops when validation rows no longer gain.", 0, 0, 5000)
+
+
+def _learning_rate(default: float) -> Option:
+    advice = "Smaller steps need more rounds, and often do a little better."
+    return Option("learning_rate", "Learning rate", advice, default, 0.005, 1.0)
+
+
+def _depth(default: int, most: int = 40) -> Option:
+    return Option("depth", "Depth", "The most questions on one path.", default, 1, most)
+
+
+FOREST = (
+    Option("trees", "Trees", "More are steadier and slower.", 150, 3, 2000),
+    _depth(24),
+    Option("split_rows", "Rows to split", "Smaller groups stay whole; 0 tunes it.", 0, 0, 5000),
+)
+
+MODELS = Catalogue(
+    "model",
+    __package__,
+    (
+        Method(
+            "auto",
+            "Auto",
+            "A calibrated stack of a linear model, a forest and a booster.",
+            "stack:stack",
+        ),
+        Method(
+            "logistic",
+            "Logistic regression",
+            "One weight per column: quick and easy to defend.",
+            "linear:Logistic",
+            (Option("penalty", "Penalty", "Ridge strength; 0 tunes it.", 0.0, 0, 100_000),),
+        ),
+        Method(
+            "tree",
+            "Decision tree",
+            "A few yes-or-no questions.",
+            "forests:Tree",
+            (
+                _depth(6),
+                Option("leaf_rows", "Rows per leaf", "The fewest in one answer.", 20, 1, 5000),
+            ),
+        ),
+        Method(
+            "forest",
+            "Random forest",
+            "The average of many trees, each on its own sample.",
+            "forests:Forest",
+            FOREST,
+        ),
+        Method(
+            "lightgbm",
+            "LightGBM",
+            "Boosted trees, grown leaf by leaf.",
+            "boosters:LightGBM",
+            (
+                ROUNDS,
+                _learning_rate(0.07),
+                Option("leaves", "Leaves", "The most per tree; fewer on small tables.", 31, 2, 127),
+            ),
+        ),
+        Method(
+            "xgboost",
+            "XGBoost",
+            "Boosted trees, grown level by level.",
+            "boosters:XGBoost",
+            (ROUNDS, _learning_rate(0.1), _depth(6, most=12)),
+        ),
+    ),
+)
