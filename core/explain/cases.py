@@ -1,0 +1,39 @@
+"""Finding one case in a table."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..base.errors import UserError
+from ..data.reading.spelling import fold
+from ..data.roles import ColumnRole
+from ..data.table import Table
+
+
+def id_column(table: Table, roles: Mapping[str, ColumnRole]) -> str | None:
+    named = (name for name, role in roles.items() if role.role == "id")
+    return next((name for name in named if name in table.columns), None)
+
+
+def case_name(table: Table, identifier: str | None, row: int) -> str:
+    """What the user would type to find this row: its ID, or else its number counted from 1."""
+    if identifier is None:
+        return str(row + 1)
+    return str(table.frame[identifier].iloc[row]).removesuffix(".0")
+
+
+def find_case(table: Table, identifier: str | None, typed: str) -> int:
+    typed = typed.strip()
+    if identifier is None:
+        digits = typed.replace(",", "")
+        if not (digits.isdecimal() and 1 <= int(digits) <= len(table)):
+            raise UserError(f"There is no row “{typed}”; give a number from 1 to {len(table):,}.")
+        return int(digits) - 1
+    is_text = table.columns[identifier].kind in ("id", "text")
+    names = table.frame[identifier] if is_text else table.labels(identifier).astype("str")
+    rows = np.flatnonzero(names == typed)
+    if not len(rows):
+        rows = np.flatnonzero(names.str.lower() == fold(typed))
+    if not len(rows):
+        raise UserError(f"No row has {identifier} “{typed}”; check the spelling.")
+    return int(rows[0])

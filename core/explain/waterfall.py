@@ -1,0 +1,47 @@
+"""One case's score, taken apart by column."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..base.errors import counted
+from ..data.profiles import cell_text
+from ..study.model import RiskModel
+
+
+@dataclass(frozen=True)
+class Step:
+    label: str
+    contribution: float
+
+
+@dataclass(frozen=True)
+class Waterfall:
+    """`start` and the steps add up to `end`, in log-odds (log-scores with several classes)."""
+
+    start: float
+    steps: list[Step]
+    end: float
+    probability: float
+
+
+def waterfall(
+    model: RiskModel, case: pd.DataFrame, label: int = 1, most_steps: int = 10
+) -> Waterfall:
+    """For the one row in `case`, and the class at position `label`."""
+    raw = model.raw(case)[0]
+    output = label if len(raw) > 1 else 0
+    contributions = model.contributions(case)[0, output]
+    names = [plan.name for plan in model.plans]
+    order = np.argsort(-np.abs(contributions), kind="stable")
+    shown = len(order) if len(order) <= most_steps + 1 else most_steps
+    steps = [
+        Step(f"{names[i]} = {cell_text(case[names[i]].iloc[0])}", float(contributions[i]))
+        for i in order[:shown]
+    ]
+    if len(rest := order[shown:]):
+        steps.append(Step(counted(len(rest), "other column"), float(contributions[rest].sum())))
+    end = float(raw[output])
+    probability = float(model.probabilities(case)[0, label])
+    return Waterfall(end - float(contributions.sum()), steps, end, probability)

@@ -1,0 +1,17 @@
+"""The work that pages send to the background. Naming it here loads no modelling library."""
+
+from ..data.table import Table
+from ..study.hindsight import Suspect, checklist
+from ..study.recipe import Recipe, RiskTask
+from ..study.result import Result
+
+
+def run_recipe(recipe: Recipe, table: Table) -> Result:
+    from ..study.run import run
+
+    return run(recipe, table)
+
+
+def find_suspects(recipe: Recipe, table: Table) -> list[Suspect]:
+    assert isinstance(recipe.task, RiskTask)
+    return checklist(table, recipe.task.target, recipe.roles)

@@ -1,0 +1,83 @@
+"""Fitted models: they take rows in their own units, and hold no training rows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..base.arrays import Floats
+from ..base.reporter import checkpoint
+from ..data.preparation import Plan, Preparation
+from ..models.forms import Scorer, to_probabilities
+from ..uplift.effects import Effect
+
+ROWS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    preparation: Preparation
+    scorer: Scorer
+
+    def raw(self, frame: pd.DataFrame) -> Floats:
+        return _in_pieces(self.scorer.raw, self.preparation, frame)
+
+    def probabilities(self, frame: pd.DataFrame) -> Floats:
+        return to_probabilities(self.raw(frame))
+
+    def contributions(self, frame: pd.DataFrame) -> Floats:
+        """SHAP values in log-odds, shaped rows × outputs × columns."""
+
+        def by_column(X: Floats) -> Floats:
+            return self.preparation.by_column(self.scorer.contributions(X))
+
+        return _in_pieces(by_column, self.preparation, frame, rows=2_000)
+
+
+@dataclass(frozen=True, eq=False)
+class RiskModel:
+    classifier: Classifier
+    threshold: float | None  # None with more than two classes, where the likeliest wins
+
+    @property
+    def plans(self) -> tuple[Plan, ...]:
+        """The columns that a file must have to be scored."""
+        return self.classifier.preparation.plans
+
+    def raw(self, frame: pd.DataFrame) -> Floats:
+        return self.classifier.raw(frame)
+
+    def probabilities(self, frame: pd.DataFrame) -> Floats:
+        return to_probabilities(self.raw(frame))
+
+    def contributions(self, frame: pd.DataFrame) -> Floats:
+        return self.classifier.contributions(frame)
+
+
+@dataclass(frozen=True, eq=False)
+class UpliftModel:
+    preparation: Preparation
+    effect: Effect
+
+    @property
+    def plans(self) -> tuple[Plan, ...]:
+        return self.preparation.plans
+
+    def uplift(self, frame: pd.DataFrame) -> Floats:
+        """The gain in the probability of the good outcome, if treated."""
+        return _in_pieces(self.effect.uplift, self.preparation, frame)
+
+
+def _in_pieces(
+    function: Callable[[Floats], Floats],
+    preparation: Preparation,
+    frame: pd.DataFrame,
+    rows: int = ROWS_AT_ONCE,
+) -> Floats:
+    """Encoded rows are far wider than the table's, so only a piece is held at a time."""
+    pieces = []
+    for start in range(0, len(frame), rows):
+        checkpoint()
+        pieces.append(function(preparation.encode(frame.iloc[start : start + rows])))
+    return np.concatenate(pieces)

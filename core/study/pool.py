@@ -1,0 +1,59 @@
+"""Runs tasks side by side. A future given as an argument stands for its result."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import copy_context
+from dataclasses import replace
+from threading import Event
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from ..base.reporter import checkpoint, current, progress, reporting
+from ..base.threads import cores, using_threads
+
+
+class Pool:
+    """Threads, since the modelling libraries let go of the interpreter lock."""
+
+    def __init__(self, executor: ThreadPoolExecutor, threads_each: int) -> None:
+        self._executor = executor
+        self._threads_each = threads_each
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> "Future[Any]":
+        return self._executor.submit(copy_context().run, self._run, function, arguments)
+
+    def _run(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        # Tasks start in the order given, so whatever one waits for has started already.
+        values = [each.result() if isinstance(each, Future) else each for each in arguments]
+        checkpoint()
+        with using_threads(self._threads_each):
+            return function(*values)
+
+
+@contextmanager
+def local_pool(tasks: int) -> Iterator[Pool]:
+    """A pool for about this many tasks at a time, which share the cores between them."""
+    workers, outer, abandoned = max(1, min(cores(), tasks)), current(), Event()
+    stoppable = replace(outer, is_cancelled=lambda: abandoned.is_set() or outer.is_cancelled())
+    executor = ThreadPoolExecutor(workers)
+    # One BLAS thread a task also makes sums come out alike on any number of cores.
+    with threadpool_limits(1, user_api="blas"), reporting(stoppable):
+        try:
+            yield Pool(executor, cores() // workers)
+        finally:
+            abandoned.set()
+            executor.shutdown(cancel_futures=True)
+
+
+def gather(
+    futures: "list[Future[Any]]", text: str, start: float = 0.05, end: float = 0.9
+) -> list[Any]:
+    """The results in order, reporting progress from `start` to `end` on the way."""
+    results: list[Any] = []
+    for future in futures:
+        share = start + (end - start) * len(results) / len(futures)
+        progress(share, f"{text}: {len(results)} of {len(futures)} done")
+        results.append(future.result())
+    return results

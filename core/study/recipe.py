@@ -1,0 +1,116 @@
+"""Everything that decides a result, apart from the data."""
+
+import tomllib
+from typing import Annotated, Literal, Self
+
+import tomli_w
+from pydantic import Field, ValidationError, model_validator
+
+from ..balance.catalogue import SAMPLERS
+from ..base.catalogue import Catalogue, Setting, TaskKind
+from ..base.errors import UserError, quoted
+from ..base.values import Value
+from ..data.preparation import Binning
+from ..data.roles import ColumnRole
+from ..data.settings import ReadSettings
+from ..data.splits import Split
+from ..data.target import Target
+from ..evaluation.thresholds import ThresholdRule
+from ..models.catalogue import MODELS
+from ..selection.catalogue import SELECTORS
+from ..uplift.catalogue import UPLIFT_METHODS
+
+RECIPE_VERSION = 1
+
+
+class Choice(Value):
+    """A catalogue's method, with the options that differ from its defaults."""
+
+    name: str
+    options: dict[str, Setting] = {}
+
+    def check(self, catalogue: Catalogue, task: TaskKind) -> None:
+        method = catalogue[self.name]
+        method.settings(self.options)
+        if task not in method.tasks:
+            raise UserError(
+                f"The {catalogue.noun} “{self.name}” does not serve {task} models; "
+                f"choose from {quoted(catalogue.names(task), limit=20)}."
+            )
+
+
+class Stage(Value):
+    selector: Choice = Choice(name="none")
+    max_features: int | None = Field(default=None, ge=1)
+    sampler: Choice = Choice(name="none")
+    model: Choice = Choice(name="auto")
+    binning: Binning = Binning()
+
+    def check(self, task: TaskKind) -> None:
+        self.selector.check(SELECTORS, task)
+        self.sampler.check(SAMPLERS, task)
+        self.model.check(MODELS, task)
+        if self.max_features and self.selector.name == "none":
+            raise UserError("A limit on the number of columns needs a selector; choose one too.")
+
+    def describe(self) -> str:
+        steps = [(SELECTORS, self.selector), (SAMPLERS, self.sampler), (MODELS, self.model)]
+        return " + ".join(known[step.name].label for known, step in steps if step.name != "none")
+
+
+class RiskTask(Value):
+    kind: Literal["risk"] = "risk"
+    target: Target
+    stage: Stage = Stage()
+    threshold: ThresholdRule = ThresholdRule()
+
+    @model_validator(mode="after")
+    def _known_methods(self) -> Self:
+        self.stage.check("risk")
+        return self
+
+
+class UpliftTask(Value):
+    kind: Literal["uplift"] = "uplift"
+    outcome: Target  # its events are the good values
+    treatment: Target  # its events are the treated values
+    randomised: bool = False
+    method: Choice = Choice(name="lgwum")
+    stage: Stage = Stage(model=Choice(name="xgboost"))
+
+    @model_validator(mode="after")
+    def _known_methods(self) -> Self:
+        self.method.check(UPLIFT_METHODS, "uplift")
+        self.stage.check("uplift")
+        return self
+
+
+class Recipe(Value):
+    version: Literal[1] = 1
+    seed: int = Field(default=0, ge=0, lt=2**31)
+    task: Annotated[RiskTask | UpliftTask, Field(discriminator="kind")]
+    split: Split = Split()
+    read: ReadSettings = ReadSettings()
+    roles: dict[str, ColumnRole] = {}  # none at all means the suggested ones
+
+    def to_toml(self) -> str:
+        return tomli_w.dumps(self.model_dump(mode="json", exclude_none=True))
+
+    @classmethod
+    def from_toml(cls, source: bytes) -> "Recipe":
+        try:
+            fields = tomllib.loads(source.decode("utf-8-sig"))
+        except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+            raise UserError(f"The recipe is not valid TOML in UTF-8 ({error}); mend it.") from None
+        if isinstance(version := fields.get("version"), int) and version > RECIPE_VERSION:
+            raise UserError("The recipe comes from a newer Risklift; upgrade to run it.")
+        try:
+            return cls(**fields)
+        except ValidationError as error:
+            raise invalid_setting(error) from None
+
+
+def invalid_setting(error: ValidationError) -> UserError:
+    first = error.errors()[0]
+    place = ".".join(map(str, first["loc"]))
+    return UserError(f"The setting “{place}” is wrong ({first['msg'].lower()}); mend it.")

@@ -1,0 +1,110 @@
+"""What a run gives: a model, a summary that holds no rows, and evidence that is never saved."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ..base.arrays import Floats, Integers
+from ..base.values import Value
+from ..data.cases import Cases
+from ..evaluation.curves import Curves
+from ..evaluation.intervals import Estimate
+from ..uplift.nuisance import Nuisance
+from ..uplift.qini import QiniCurve
+from ..uplift.verdict import Verdict
+from .held_out import FoldScores
+from .model import RiskModel, UpliftModel
+from .recipe import Recipe, RiskTask, UpliftTask
+
+
+class Summary(Value):
+    data_name: str
+    data_digest: str
+    rows: int  # those that the run used
+    held_out_rows: int
+    split: str
+    method: str
+    features: list[str]
+    metrics: dict[str, Estimate]
+    notes: list[str]
+
+
+class RiskSummary(Summary):
+    classes: list[str]
+    class_counts: list[int]
+    training: dict[str, float | None]
+    baseline: dict[str, float | None]
+    by_class: list[dict[str, Estimate]]  # the event alone where there are two classes
+    curves: list[Curves]  # likewise
+    confusion: list[list[int]]
+    importances: dict[str, float]  # mean absolute SHAP value, largest first
+    explained_rows: int
+    notice: str | None = None  # set when the result looks too good to be true
+
+
+class UpliftSummary(Summary):
+    class_counts: list[int]  # CN, CR, TN, TR
+    verdict: Verdict
+    curve: QiniCurve
+    unadjusted_curve: QiniCurve
+    deciles: list[Estimate]
+    top_decile: list[float]  # mean probabilities of CN, CR, TN, TR
+    everyone: list[float]  # the same over all rows
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """SHAP values of a sample of the training rows."""
+
+    frame: pd.DataFrame
+    contributions: Floats  # rows × outputs × columns
+
+
+@dataclass(frozen=True, eq=False)
+class RiskEvidence:
+    rows: Integers  # each case's position in the table
+    labels: Integers
+    groups: Integers
+    folds: list[FoldScores]
+    explanation: Explanation
+
+    @classmethod
+    def of(cls, cases: Cases, folds: list[FoldScores], explanation: Explanation) -> "RiskEvidence":
+        return cls(cases.rows, cases.labels, cases.groups, folds, explanation)
+
+
+@dataclass(frozen=True, eq=False)
+class UpliftEvidence:
+    rows: Integers
+    groups: Integers
+    nuisance: Nuisance
+    uplift: Floats  # from models that did not train on the row
+
+
+@dataclass(frozen=True, eq=False)
+class RiskResult:
+    recipe: Recipe
+    model: RiskModel
+    summary: RiskSummary
+    evidence: RiskEvidence | None = None  # None once saved and opened
+
+    @property
+    def task(self) -> RiskTask:
+        assert isinstance(self.recipe.task, RiskTask)
+        return self.recipe.task
+
+
+@dataclass(frozen=True, eq=False)
+class UpliftResult:
+    recipe: Recipe
+    model: UpliftModel
+    summary: UpliftSummary
+    evidence: UpliftEvidence | None = None
+
+    @property
+    def task(self) -> UpliftTask:
+        assert isinstance(self.recipe.task, UpliftTask)
+        return self.recipe.task
+
+
+Result = RiskResult | UpliftResult

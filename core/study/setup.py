@@ -1,0 +1,37 @@
+"""From a recipe and a table to the cases that a run works on."""
+
+from ..base.arrays import Integers
+from ..base.errors import UserError, quoted
+from ..base.reporter import note
+from ..data.cases import Cases, gather_cases
+from ..data.roles import features, role_notes, suggest_roles
+from ..data.table import Table
+from .recipe import Recipe, UpliftTask
+
+
+def with_roles(recipe: Recipe, table: Table) -> Recipe:
+    """The recipe with the suggested roles frozen into it, if it names none."""
+    if recipe.roles:
+        return recipe
+    task = recipe.task
+    if isinstance(task, UpliftTask):
+        return recipe.but(roles=suggest_roles(table, task.outcome, task.treatment))
+    return recipe.but(roles=suggest_roles(table, task.target))
+
+
+def cases_for(recipe: Recipe, table: Table, labels: Integers, class_count: int) -> Cases:
+    task, split = recipe.task, recipe.split
+    targets = [task.outcome, task.treatment] if isinstance(task, UpliftTask) else [task.target]
+    answers = {table.column(target.column) for target in targets}
+    date_column = None
+    if split.kind == "date" and split.date_column:
+        date_column = table.column(split.date_column)
+        note(f"“{date_column}” orders the split, so it is not a feature.")
+    names = [name for name in features(recipe.roles) if name not in {*answers, date_column}]
+    if absent := [name for name in names if name not in table.columns]:
+        raise UserError(f"The file lacks {quoted(absent)}; add them, or change the recipe's roles.")
+    if unknown := [name for name in table.columns if name not in {*recipe.roles, *answers}]:
+        note(f"Not used, having no role in the recipe: {quoted(unknown)}.")
+    for text in (*table.notes, *role_notes(recipe.roles)):
+        note(text)
+    return gather_cases(table, names, labels, class_count, date_column)

@@ -1,0 +1,45 @@
+"""Who tends to be treated and who tends to do well: what an adjusted effect corrects for."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Self
+
+import numpy as np
+
+from ..base.arrays import Floats, Integers
+
+LEAST_PROPENSITY = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Nuisance:
+    """One entry per row. The estimates come from models that did not train on that row."""
+
+    treated: Integers
+    good: Integers
+    propensity: Floats
+    if_untreated: Floats  # the chance of a good outcome
+    if_treated: Floats
+
+    def take(self, rows: Integers) -> Self:
+        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    def as_randomised(self) -> Self:
+        return replace(self, propensity=np.full(len(self.treated), self.treated.mean()))
+
+    def weights(self, least: float = LEAST_PROPENSITY) -> Floats:
+        """One over the chance of the row's own arm."""
+        share = float(self.treated.mean())
+        # The floor must stay well under a rare arm's own share, or it would bias every row.
+        low, high = min(least, share / 2), 1 - min(least, (1 - share) / 2)
+        propensity = np.clip(self.propensity, low, high)
+        return 1 / np.where(self.treated, propensity, 1 - propensity)
+
+    def effects(self, least: float = LEAST_PROPENSITY) -> Floats:
+        """Doubly robust scores: their mean over any group of rows is that group's effect."""
+        surprise = self.good - np.where(self.treated, self.if_treated, self.if_untreated)
+        correction = (2 * self.treated - 1) * self.weights(least) * surprise
+        return self.if_treated - self.if_untreated + correction
+
+    def raw_effects(self) -> Floats:
+        """Scores whose running sum is the study's curve, TR/N_T − CR/N_C."""
+        return (2 * self.treated - 1) * self.as_randomised().weights() * self.good
