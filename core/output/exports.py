@@ -1,0 +1,65 @@
+"""Tables as files."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from secrets import token_hex
+
+import pandas as pd
+
+from ..base.errors import UserError
+from .escaping import for_spreadsheet
+
+ROWS_AT_ONCE = 50_000
+BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+
+
+def csv_pieces(frame: pd.DataFrame) -> Iterator[bytes]:
+    """UTF-8 CSV, a piece at a time, with nothing in it that a spreadsheet would run."""
+    headers = for_spreadsheet(
+        pd.Series([str(name) for name in frame.columns], dtype="str")
+    ).tolist()
+    for start in range(0, max(len(frame), 1), ROWS_AT_ONCE):
+        piece = frame.iloc[start : start + ROWS_AT_ONCE].reset_index(drop=True)
+        columns = [
+            column if pd.api.types.is_numeric_dtype(column) else for_spreadsheet(column)
+            for _, column in piece.items()
+        ]
+        inert = pd.DataFrame(dict(enumerate(columns)))
+        yield inert.to_csv(index=False, header=False if start else headers).encode()
+
+
+def csv_download(frame: pd.DataFrame) -> bytes:
+    """Downloads are mostly opened in Excel, which needs the mark to read UTF-8."""
+    return b"".join([BYTE_ORDER_MARK, *csv_pieces(frame)])
+
+
+def write_whole(path: Path, pieces: Iterable[bytes]) -> None:
+    """Write the file whole or not at all; an older one stays until the new one is complete."""
+    target = path.resolve()
+    partial = target.with_name(f".{token_hex(6)}.partial")
+    try:
+        with partial.open("xb") as file:
+            if target.exists():
+                partial.chmod(target.stat().st_mode)
+            file.writelines(pieces)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(target)
+    except OSError as error:
+        raise UserError(
+            f"“{path}” cannot be written ({error.strerror}); choose another place."
+        ) from None
+    finally:
+        if partial.exists():
+            partial.unlink()
+
+
+def check_writable(path: Path, *inputs: Path) -> None:
+    """Refuse before the long work, rather than after it."""
+    if any(path.resolve() == other.resolve() for other in inputs):
+        raise UserError(f"Writing to “{path}” would replace an input; choose another name.")
+    if path.exists() and not path.is_file():
+        raise UserError(f"“{path}” is not a plain file; give the name of a file to write.")
+    if not path.resolve().parent.is_dir():
+        raise UserError(f"The folder of “{path}” does not exist; create it, or choose another.")

@@ -1,0 +1,1 @@
+"""Plotly figures: pure functions of summaries and aggregates."""

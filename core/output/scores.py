@@ -1,0 +1,81 @@
+"""Scoring a new file with a fitted model."""
+
+import numpy as np
+import pandas as pd
+
+from ..base.errors import UserError, counted, quoted
+from ..base.reporter import note
+from ..data.preparation import CategoryPlan
+from ..data.reading.read import read_table
+from ..data.reading.spelling import fold
+from ..data.settings import Kind, ReadSettings
+from ..data.table import Table
+from ..evaluation.thresholds import decide
+from ..study.result import Result, RiskResult, UpliftResult
+
+FLAGGED, PASSED = "flagged", "not flagged"
+
+
+def read_for_scoring(
+    result: Result, source: bytes, name: str, settings: ReadSettings | None = None
+) -> Table:
+    """The file with the model's columns read as they were in training, whatever its dialect."""
+    expected: dict[str, Kind] = {plan.name: plan.kind for plan in result.model.plans}
+    codes = {
+        name: codes for name, codes in result.recipe.read.missing_codes.items() if name in expected
+    }
+    table = read_table(
+        source, name, (settings or ReadSettings()).but(missing_codes=codes), expected
+    )
+    if absent := [name for name in expected if name not in table.columns]:
+        raise UserError(
+            f"The file lacks {quoted(absent, limit=len(absent))}, which the model needs; "
+            "add what is missing, with blanks where a value is not known."
+        )
+    return table
+
+
+def scores(result: Result, table: Table) -> pd.DataFrame:
+    """The columns that scoring adds, one row for each of the table's."""
+    for text in table.notes:
+        note(text)
+    _note_surprises(result, table)
+    if isinstance(result, UpliftResult):
+        return pd.DataFrame({"uplift": result.model.uplift(table.frame)})
+    return _risks(result, table)
+
+
+def beside_typed(table: Table, added: pd.DataFrame) -> pd.DataFrame:
+    """Every input row with its cells as typed, then the added columns."""
+    typed = table.typed()
+    names = [f"{name} (input)" if name in added.columns else name for name in typed.columns]
+    return pd.concat([typed.set_axis(names, axis="columns"), added], axis="columns")
+
+
+def _risks(result: RiskResult, table: Table) -> pd.DataFrame:
+    probabilities = result.model.probabilities(table.frame)
+    decisions = decide(probabilities, result.model.threshold)
+    classes = result.summary.classes
+    if len(classes) == 2:
+        decision = np.where(decisions, FLAGGED, PASSED)
+        return pd.DataFrame({"risk": probabilities[:, 1], "decision": decision})
+    added = pd.DataFrame(probabilities, columns=[f"probability of {name}" for name in classes])
+    return added.assign(predicted=np.array(classes)[decisions])
+
+
+def _note_surprises(result: Result, table: Table) -> None:
+    """Say where the file holds what training never did."""
+    for plan in result.model.plans:
+        column = table.frame[plan.name]
+        if not plan.blanks and (blanks := int(column.isna().sum())):
+            note(
+                f"“{plan.name}” is blank in {counted(blanks, 'row')} but never was in training; "
+                "an ordinary value stands in."
+            )
+        if isinstance(plan, CategoryPlan) and not plan.pooled and plan.levels:
+            known = {fold(level) for level in plan.levels}
+            if unseen := [level for level in column.dropna().unique() if fold(level) not in known]:
+                note(
+                    f"In “{plan.name}”, training never saw {quoted(unseen)}; "
+                    f"the commonest value, “{plan.levels[0]}”, stands in."
+                )

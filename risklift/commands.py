@@ -1,0 +1,145 @@
+"""What each command does: a thin layer over the same recipes that the app runs."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from core.base.errors import UserError
+from core.base.reporter import Reporter, collecting_notes, reporting
+from core.data.reading.read import read_path
+from core.data.roles import with_overrides
+from core.data.settings import ReadSettings
+from core.data.table import Table
+from core.data.target import OUTCOME, TREATMENT
+from core.data.target_choice import resolve_target
+from core.output.exports import check_writable, csv_pieces, write_whole
+from core.study.recipe import Choice, Recipe, RiskTask, Stage, UpliftTask, invalid_setting
+
+from . import printing
+
+
+def perform(options: Namespace) -> None:
+    given = vars(options)
+    inputs = [
+        path for name in ("file", "recipe", "model") if isinstance(path := given.get(name), Path)
+    ]
+    for path in filter(None, (given.get("out"), given.get("save_recipe"))):
+        check_writable(path, *inputs)
+        inputs.append(path)
+    commands = {
+        "inspect": _inspect,
+        "train": _train,
+        "uplift": _uplift,
+        "run": _run,
+        "score": _score,
+    }
+    reporter = Reporter(on_progress=lambda share, text: print(text, file=sys.stderr))
+    try:
+        # Progress is for people; a script that reads standard error gets only what went wrong.
+        with (
+            reporting(reporter if sys.stderr.isatty() else Reporter()),
+            collecting_notes() as notes,
+        ):
+            answer = commands[options.command](options)
+    except ValidationError as error:
+        raise invalid_setting(error) from None
+    answer["notes"] = [*notes, *answer.get("notes", [])]
+    printing.show(answer, as_json=options.json)
+
+
+def _inspect(options: Namespace) -> dict[str, Any]:
+    return printing.table_answer(read_path(options.file, _read_settings(options)))
+
+
+def _train(options: Namespace) -> dict[str, Any]:
+    table = read_path(options.file, _read_settings(options))
+    target = resolve_target(table, options.target, options.event, options.non_event)
+    return _run_task(RiskTask(target=target, stage=_stage(options, Stage())), table, options)
+
+
+def _uplift(options: Namespace) -> dict[str, Any]:
+    table = read_path(options.file, _read_settings(options))
+    task = UpliftTask(
+        outcome=resolve_target(table, options.outcome, options.good, (), OUTCOME),
+        treatment=resolve_target(
+            table, options.treatment, options.treated, options.control, TREATMENT
+        ),
+        randomised=options.randomised,
+    )
+    method = Choice(name=options.method) if options.method else task.method
+    return _run_task(task.but(method=method, stage=_stage(options, task.stage)), table, options)
+
+
+def _run(options: Namespace) -> dict[str, Any]:
+    recipe = Recipe.from_toml(_bytes_of(options.recipe))
+    table = read_path(options.file, _read_settings(options, recipe.read))
+    return _run_recipe(recipe.but(read=table.settings), table, options)
+
+
+def _score(options: Namespace) -> dict[str, Any]:
+    from core.output.model_file import open_model
+    from core.output.scores import beside_typed, read_for_scoring, scores
+
+    result = open_model(_bytes_of(options.model))
+    table = read_for_scoring(
+        result, _bytes_of(options.file), options.file.name, _read_settings(options)
+    )
+    write_whole(options.out, csv_pieces(beside_typed(table, scores(result, table))))
+    return {"rows": len(table), "out": str(options.out)}
+
+
+def _run_task(task: RiskTask | UpliftTask, table: Table, options: Namespace) -> dict[str, Any]:
+    from core.study.setup import with_roles
+
+    recipe = with_roles(Recipe(task=task, seed=options.seed, read=table.settings), table)
+    roles = with_overrides(table, recipe.roles, options.ignore, options.keep)
+    return _run_recipe(recipe.but(roles=roles), table, options)
+
+
+def _run_recipe(recipe: Recipe, table: Table, options: Namespace) -> dict[str, Any]:
+    # Imported here so that a mistake in the options is reported before the libraries load.
+    from core.output.model_file import model_bytes
+    from core.study.run import run
+
+    result = run(recipe, table)
+    if options.out:
+        write_whole(options.out, [model_bytes(result)])
+    if options.save_recipe:
+        write_whole(options.save_recipe, [result.recipe.to_toml().encode()])
+    return printing.result_answer(result)
+
+
+def _stage(options: Namespace, default: Stage) -> Stage:
+    names = {"selector": options.select, "sampler": options.balance, "model": options.model}
+    chosen = {step: Choice(name=name) for step, name in names.items() if name}
+    return default.but(**chosen, max_features=options.max_features)
+
+
+def _read_settings(options: Namespace, base: ReadSettings | None = None) -> ReadSettings:
+    base, given = base or ReadSettings(), vars(options)
+    changes = {name: given[name] for name in ReadSettings.model_fields if name in given}
+    if changes.get("separator") in ("tab", r"\t"):
+        changes["separator"] = "\t"
+    codes = dict(base.missing_codes)
+    for column, code in _pairs(options, "missing"):
+        codes[column] = (*codes.get(column, ()), code)
+    return base.but(
+        **changes, kinds=base.kinds | dict(_pairs(options, "kind")), missing_codes=codes
+    )
+
+
+def _pairs(options: Namespace, flag: str) -> list[tuple[str, Any]]:
+    pairs = [text.rpartition("=") for text in vars(options).get(flag, [])]
+    if not all(column for column, _, _ in pairs):
+        raise UserError(f"--{flag} needs a column and a value; write it as COLUMN=VALUE.")
+    return [(column, value) for column, _, value in pairs]
+
+
+def _bytes_of(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UserError(f"“{path}” cannot be read ({error.strerror}); check the name.") from None

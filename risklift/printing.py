@@ -1,0 +1,59 @@
+"""A command's answer, as JSON for scripts or as text for people."""
+
+import json
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from core.data.table import Table
+from core.evaluation.intervals import Estimate, finite
+
+if TYPE_CHECKING:
+    from core.study.result import Result
+
+
+def table_answer(table: Table) -> dict[str, Any]:
+    columns = [
+        {"name": name, "kind": column.kind, "missing": column.missing, "distinct": column.distinct}
+        | ({"mean": finite(table.frame[name].mean())} if column.kind == "number" else {})
+        for name, column in table.columns.items()
+    ]
+    return {"rows": len(table), "columns": columns, "notes": list(table.notes)}
+
+
+def result_answer(result: "Result") -> dict[str, Any]:
+    from core.output.findings import finding
+    from core.study.result import RiskResult
+
+    summary = result.summary
+    answer: dict[str, Any] = {
+        "finding": finding(result),
+        "rows": summary.rows,
+        "features": summary.features,
+        "metrics": {name: estimate.model_dump() for name, estimate in summary.metrics.items()},
+        "notes": list(summary.notes),
+    }
+    if isinstance(result, RiskResult):
+        answer["notes"] += filter(None, [result.summary.notice])
+        return answer | {"threshold": result.model.threshold}
+    return answer | {"verdict": result.summary.verdict.word}
+
+
+def show(answer: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(answer, indent=2, allow_nan=False))
+        return
+    if "finding" in answer:
+        print(answer["finding"], end="\n\n")
+    for name, value in answer.items():
+        if name == "columns":
+            print(pd.DataFrame(value).to_string(index=False, na_rep=""))
+        elif name == "metrics":
+            print("metrics, with 95% intervals:")
+            print("\n".join(f"  {key:<18}{Estimate(**one).text()}" for key, one in value.items()))
+        elif name == "features":
+            print(f"features: {', '.join(value)}")
+        elif name not in ("finding", "notes") and value is not None:
+            print(f"{name}: {value:.4g}" if isinstance(value, float) else f"{name}: {value}")
+    for text in answer["notes"]:
+        print(f"note: {text}")
