@@ -1,15 +1,50 @@
-"""The page list."""
+"""The page list, and what every page has around it."""
 
 import streamlit as st
 
-from .visitors import current_workspace
+from core.base.errors import UserError, counted
+from core.output.escaping import for_markdown
 
+from .visitors import clear_workspace, current_workspace, idle_minutes
 
-def _home() -> None:
-    current_workspace()
-    st.title("Risklift")
+PAGES = {
+    "Data": {"data": "Data", "explore": "Explore"},
+    "Risk": {"models": "Models", "explain": "Explain"},
+    "Uplift": {"uplift": "Uplift"},
+}
+_STYLE = """<style>
+[data-testid="stMainBlockContainer"] { padding: 2.6rem 2.5rem 4rem; max-width: 1400px; }
+[data-testid="stMainBlockContainer"] h1 { font-size: 1.9rem; padding-bottom: 0.3rem; }
+[data-testid="stMainBlockContainer"] h3 { font-size: 1.25rem; }
+[data-testid="stSidebarHeader"] { height: 2.2rem; margin-bottom: 0; }
+.st-key-answer p { font-size: 1.15rem; }
+</style>"""
 
 
 def main() -> None:
-    st.set_page_config(page_title="Risklift", layout="wide", menu_items={"About": "Risklift"})
-    st.navigation([st.Page(_home, title="Risklift")]).run()
+    st.set_page_config(page_title="Risklift", layout="wide", initial_sidebar_state=220)
+    groups = {
+        group: [st.Page(f"pages/{name}.py", title=title) for name, title in pages.items()]
+        for group, pages in PAGES.items()
+    }
+    page = st.navigation(groups, expanded=True)
+    st.html(_STYLE)
+    _sidebar()
+    try:
+        page.run()
+    except UserError as error:
+        st.error(for_markdown(error))
+
+
+def _sidebar() -> None:
+    draft = current_workspace().draft
+    if draft is None:
+        return
+    with st.sidebar:
+        st.caption(f"**{for_markdown(draft.table.name)}**  \n{counted(len(draft.table), 'row')}")
+        with st.popover("Clear my data", type="tertiary"):
+            st.write(
+                "This forgets your files, choices and results now. Otherwise they are forgotten "
+                f"after {idle_minutes():g} idle minutes."
+            )
+            st.button("Clear everything", on_click=clear_workspace)

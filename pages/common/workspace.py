@@ -1,15 +1,71 @@
 """Everything that belongs to one visitor."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
+from core.base.errors import UserError
+from core.data.table import Table
 from core.jobs.job import Job
+from core.study.draft import Draft
+from core.study.recipe import Recipe
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Work(Generic[T]):
+    """A job, with the table and the recipe that it was started on."""
+
+    job: Job[T]
+    table: Table
+    recipe: Recipe
+
+    @property
+    def result(self) -> T:
+        assert self.job.result is not None
+        return self.job.result
+
+    def matches(self, table: Table, recipe: Recipe) -> bool:
+        return (self.table.digest, self.recipe) == (table.digest, recipe)
 
 
 class Workspace:
     def __init__(self, owner: str) -> None:
         self.owner = owner
-        self.jobs: dict[str, Job[Any]] = {}
+        self.uploads = 0
+        self.draft: Draft | None = None
+        self.earlier_draft: Draft | None = None
+        self.refused: tuple[str, bytes, UserError] | None = (
+            None  # the last file that would not read
+        )
+        self.latest: dict[str, Work[Any]] = {}  # by name, however it went
+        self._done: dict[str, Work[Any]] = {}
+
+    def open(self, draft: Draft) -> None:
+        self.earlier_draft, self.draft, self.refused = self.draft, draft, None
+
+    def begin(self, name: str, work: Work[Any]) -> None:
+        if name in self.latest:
+            self.latest[name].job.cancel()
+            self.done(name)
+        self.latest[name] = work
+
+    def done(self, name: str) -> Work[Any] | None:
+        """The last work of this name that succeeded; a later failure does not take it away."""
+        if name in self.latest and self.latest[name].job.state == "done":
+            self._done[name] = self.latest[name]
+        return self._done.get(name)
+
+    def running(self, name: str) -> bool:
+        return name in self.latest and not self.latest[name].job.finished
+
+    def forget(self, name: str) -> None:
+        self.latest.pop(name, None)
+        self._done.pop(name, None)
 
     def close(self) -> None:
-        for job in self.jobs.values():
-            job.cancel()
+        for work in self.latest.values():
+            work.job.cancel()
+        # A page that is still open may hold the workspace, but must not hold its data.
+        self.draft = self.earlier_draft = self.refused = None
+        self.latest, self._done = {}, {}

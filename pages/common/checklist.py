@@ -1,0 +1,67 @@
+"""The “Known when you decide?” checklist."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from core.jobs.calls import find_suspects
+from core.output.escaping import for_markdown
+from core.study.draft import Draft
+from core.study.hindsight import ChecklistNeededError, Suspect, apply_checklist
+
+from .visitors import current_workspace
+from .work import start, watch
+
+TITLE = "Known when you decide?"
+
+
+def offered_checklist(draft: Draft) -> None:
+    workspace, recipe = current_workspace(), draft.risk_recipe()
+    st.write(
+        "A column that was filled in after the outcome makes a model look better than it can be. "
+        "Risklift can look for such columns, and for those that the lender sets."
+    )
+    work = workspace.done("checklist")
+    if work is None or not work.matches(draft.table, recipe):
+        if st.button("Check the columns", disabled=workspace.running("checklist")):
+            start("checklist", find_suspects, recipe, draft.table)
+        watch("checklist")
+    elif not work.result:
+        st.success("No feature looks as if it was recorded afterwards or set by the lender.")
+    elif _answered(draft, work.result, "Apply"):
+        workspace.forget("checklist")
+        st.rerun()
+
+
+def required_checklist(draft: Draft) -> bool:
+    """Ask the checklist if training stopped for it. True once the user has answered."""
+    work = current_workspace().latest.get("risk")
+    if work is None or not isinstance(error := work.job.error, ChecklistNeededError):
+        return False
+    if not work.matches(draft.table, draft.risk_recipe()):
+        return False
+    st.subheader(TITLE)
+    st.warning(
+        "There is no result yet. Even without the columns that give the answer away, the model "
+        "was too good to be true, so more of them must be hiding."
+    )
+    return _answered(draft, error.suspects, "Apply and train")
+
+
+def _answered(draft: Draft, suspects: Sequence[Suspect], action: str) -> bool:
+    with st.form(f"checklist {action}"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            sent = st.form_submit_button(action, type="primary")
+            st.write("Ticked columns are **not** known when you decide, and will be set aside.")
+        ticked = [
+            suspect.column
+            for suspect in suspects
+            if st.checkbox(
+                f"**{for_markdown(suspect.column)}**: {for_markdown(suspect.reason)}",
+                suspect.ticked,
+            )
+        ]
+    if sent:
+        answered = apply_checklist(draft.roles(), suspects, ticked)
+        draft.edits |= {suspect.column: answered[suspect.column] for suspect in suspects}
+    return sent

@@ -1,0 +1,111 @@
+"""Widgets whose values live in the workspace, so that they outlast page changes and reloads.
+
+Each takes the value that is held now and gives back the one that the user wants.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from core.base.catalogue import Catalogue, Option, Setting, TaskKind
+from core.study.draft import Draft
+from core.study.recipe import Choice
+
+T = TypeVar("T")
+
+
+def held(widget: Callable[..., Any], label: str, key: str, value: T, **options: Any) -> T:
+    state, last_given = st.session_state, f"{key} last given"
+    if key not in state or state.get(last_given) != value:
+        state[key] = value
+    chosen: T = widget(label, key=key, **options)
+    state[last_given] = chosen
+    return chosen
+
+
+def one_of(label: str, key: str, value: T, options: Iterable[T], **more: Any) -> T:
+    """A mapping's values are shown for its keys. Options are plain text, so need no escaping."""
+    if isinstance(options, Mapping):
+        more["format_func"] = options.__getitem__
+    listed = list(options)
+    if value is None or (value not in listed and "placeholder" in more):
+        return held(st.selectbox, label, key, None, options=listed, index=None, **more)  # type: ignore[return-value]
+    return held(
+        st.selectbox, label, key, value if value in listed else listed[0], options=listed, **more
+    )
+
+
+def some_of(
+    label: str, key: str, value: Iterable[T], options: Iterable[T], **more: Any
+) -> tuple[T, ...]:
+    if isinstance(options, Mapping):
+        more["format_func"] = options.__getitem__
+    listed = list(options)
+    present = [item for item in value if item in listed]
+    return tuple(held(st.multiselect, label, key, present, options=listed, **more))
+
+
+def number(label: str, key: str, value: T, low: Any = None, high: Any = None, **more: Any) -> T:
+    return held(st.number_input, label, key, value, min_value=low, max_value=high, **more)
+
+
+def kept(
+    draft: Draft,
+    widget: Callable[..., T],
+    label: str,
+    key: str,
+    default: T,
+    *options: Any,
+    **more: Any,
+) -> T:
+    """One of the widgets above, for a choice that no recipe holds."""
+    chosen = widget(label, key, draft.choices.get(key, default), *options, **more)
+    draft.choices[key] = chosen
+    return chosen
+
+
+def toggle(label: str, key: str, value: bool, **more: Any) -> bool:
+    return held(st.checkbox, label, key, value, **more)
+
+
+def method_labels(catalogue: Catalogue, task: TaskKind) -> dict[str, str]:
+    return {name: catalogue[name].label for name in catalogue.names(task)}
+
+
+def method(label: str, key: str, choice: Choice, catalogue: Catalogue, task: TaskKind) -> Choice:
+    labels = method_labels(catalogue, task)
+    about = "\n\n".join(f"**{text}.** {catalogue[name].help}" for name, text in labels.items())
+    name = one_of(label, key, choice.name, labels, help=about)
+    return choice if name == choice.name else Choice(name=name)
+
+
+def method_options(key: str, choice: Choice, catalogue: Catalogue) -> Choice:
+    known = catalogue[choice.name]
+    if not known.options:
+        return choice
+    st.caption(known.label)
+    values, changed = known.settings(choice.options), {}
+    for option, place in zip(known.options, cells(len(known.options)), strict=True):
+        with place:
+            value = _option(option, f"{key} {choice.name} {option.name}", values[option.name])
+        if value != option.default:
+            changed[option.name] = value
+    return choice.but(options=changed)
+
+
+def cells(count: int, across: int = 4) -> Sequence[Any]:
+    """Places for `count` widgets, in rows of equal columns."""
+    return [cell for _ in range(0, count, across) for cell in st.columns(across)][:count]
+
+
+def _option(option: Option, key: str, value: Setting) -> Setting:
+    if option.choices:
+        return one_of(option.label, key, value, option.choices, help=option.help)
+    if isinstance(value, bool):
+        return toggle(option.label, key, value, help=option.help)
+    if isinstance(value, str):
+        return held(st.text_input, option.label, key, value, help=option.help)
+    low, high = (type(value)(limit or 0) for limit in (option.low, option.high))
+    digits = "%g" if isinstance(value, float) else "%d"
+    return number(option.label, key, value, low, high, help=option.help, format=digits)

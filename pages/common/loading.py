@@ -1,0 +1,80 @@
+"""Opening a file or a sample, and settling how a file is read."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.base.errors import UserError, counted
+from core.data.reading.read import read_table
+from core.data.samples import SAMPLES, Sample
+from core.data.settings import ReadSettings, SettingNeededError
+from core.data.target import MIN_ROWS
+from core.output.escaping import for_markdown
+from core.study.draft import Draft
+
+from .inputs import cells
+from .read_settings import read_settings_form
+from .visitors import current_workspace
+
+
+def source_picker() -> None:
+    workspace = current_workspace()
+    # A new key after each upload lets Streamlit drop its own copy of the file.
+    key = f"upload {workspace.owner} {workspace.uploads}"
+    st.file_uploader(
+        "Upload a table of loans, firms or staff, one per row (CSV, TSV or Excel)",
+        key=key,
+        on_change=_open_upload,
+        args=(key,),
+    )
+    st.write("Or try a sample:")
+    for sample, place in zip(SAMPLES, cells(len(SAMPLES)), strict=True):
+        with place:
+            st.button(sample.title, on_click=_open_sample, args=(sample,), width="stretch")
+            st.caption(sample.description)
+    if earlier := workspace.earlier_draft:
+        name = for_markdown(earlier.table.name)
+        st.button(f"Go back to {name}", on_click=workspace.open, args=(earlier,), type="tertiary")
+
+
+def refusal() -> None:
+    """Why the last file was not opened, with the settings that may settle it."""
+    workspace = current_workspace()
+    if workspace.refused is None:
+        return
+    name, source, error = workspace.refused
+    st.error(for_markdown(f"{name}: {error}"))
+    if isinstance(error, SettingNeededError) and (settings := read_settings_form("refused")):
+        _open(name, source, settings)
+        st.rerun()
+
+
+def read_again(draft: Draft, settings: ReadSettings) -> None:
+    """Read the open file differently, keeping every choice that still applies."""
+    table = read_table(draft.table.source, draft.table.name, settings)
+    same_columns = list(table.columns) == list(draft.table.columns)
+    current_workspace().draft = (
+        replace(draft, table=table) if same_columns else Draft.suggested(table)
+    )
+
+
+def _open_upload(key: str) -> None:
+    if upload := st.session_state.get(key):
+        current_workspace().uploads += 1
+        _open(upload.name, upload.getvalue(), ReadSettings())
+
+
+def _open(name: str, source: bytes, settings: ReadSettings) -> None:
+    workspace = current_workspace()
+    try:
+        table = read_table(source, name, settings)
+        if len(table) < MIN_ROWS:
+            rows = counted(len(table), "row")
+            raise UserError(f"The file has only {rows}; use one with at least {MIN_ROWS}.")
+        workspace.open(Draft.suggested(table))
+    except UserError as error:
+        workspace.refused = (name, source, error)
+
+
+def _open_sample(sample: Sample) -> None:
+    current_workspace().open(Draft.of_sample(sample))

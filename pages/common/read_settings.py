@@ -1,0 +1,70 @@
+"""The form that overrides how a file is read."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from core.data.settings import ReadSettings
+from core.data.table import Table
+
+from .inputs import cells
+
+_ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift_jis", "gb18030")
+_SETTINGS: dict[str, tuple[str, Mapping[Any, str]]] = {
+    "separator": (
+        "Separator",
+        {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Pipe", " ": "Spaces"},
+    ),
+    "encoding": ("Encoding", {name: name for name in _ENCODINGS}),
+    "header_line": ("Column names", {0: "None", **{n: f"Line {n}" for n in range(1, 51)}}),
+    "decimal": ("Decimal mark", {".": "Point, as in 1,234.5", ",": "Comma, as in 1.234,5"}),
+    "day_first": ("Dates", {True: "Day first", False: "Month first"}),
+    "ragged": ("Rows of the wrong length", {"pad": "Fill with blanks", "skip": "Leave out"}),
+    "totals_row": ("Last row", {True: "Totals: leave out", False: "A row like the rest"}),
+}
+
+
+def read_settings_form(key: str, table: Table | None = None) -> ReadSettings | None:
+    """The new settings, once the user sends the form."""
+    given, found = (table.settings, table.found) if table else (ReadSettings(), ReadSettings())
+    offered = dict(_SETTINGS)
+    if table and table.sheets:
+        offered = {"sheet": ("Sheet", {sheet: sheet for sheet in table.sheets})} | offered
+        del offered["separator"], offered["encoding"]
+    chosen: dict[str, Any] = {}
+    with st.form(f"read settings {key}", border=False):
+        for (name, (label, options)), place in zip(
+            offered.items(), cells(len(offered)), strict=True
+        ):
+            now, detected = getattr(given, name), getattr(found, name)
+            chosen[name] = place.selectbox(
+                label,
+                options,
+                index=list(options).index(now) if now in options else None,
+                format_func=options.__getitem__,
+                placeholder="Automatic"
+                if detected is None
+                else f"Found: {options.get(detected, detected)}",
+            )
+        if table:
+            chosen["missing_codes"] = _missing_codes(table)
+        sent = st.form_submit_button("Read the file again")
+    return given.but(**chosen) if sent else None
+
+
+def _missing_codes(table: Table) -> dict[str, tuple[str, ...]]:
+    marked = [
+        (name, code) for name, codes in table.settings.missing_codes.items() for code in codes
+    ]
+    suspected = [
+        (name, code) for name, one in table.columns.items() for code in one.suspected_codes
+    ]
+    codes: dict[str, tuple[str, ...]] = {}
+    if offered := list(dict.fromkeys(marked + suspected)):
+        label = "Codes that stand for a missing value"
+        for name, code in st.multiselect(
+            label, offered, marked, lambda pair: f"{pair[1]} in {pair[0]}"
+        ):
+            codes[name] = (*codes.get(name, ()), code)
+    return codes

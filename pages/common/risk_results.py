@@ -1,0 +1,57 @@
+"""A risk model's held-out results."""
+
+import streamlit as st
+
+from core.evaluation.metrics import METRICS
+from core.evaluation.thresholds import RULES
+from core.output import tables
+from core.output.escaping import for_markdown
+from core.output.figures import performance
+from core.output.findings import finding
+from core.study.result import RiskResult
+
+from . import display
+
+
+def show_risk_result(result: RiskResult) -> None:
+    summary, threshold = result.summary, result.model.threshold
+    two_classes = threshold is not None
+    display.answer(finding(result))
+    if summary.notice:
+        st.warning(for_markdown(summary.notice))
+    headline = ("auc", "pr_auc", "ks", "f1") if two_classes else ("auc", "accuracy", "f1", "mcc")
+    display.figures(
+        [
+            (METRICS[name].label, summary.metrics[name], ".3f", METRICS[name].help)
+            for name in headline
+        ]
+    )
+    st.caption(
+        for_markdown(
+            f"{summary.method}, tested on {summary.held_out_rows:,} rows: {summary.split}."
+            + ("" if two_classes else " AUC, precision, recall and F1 are means over the classes.")
+        )
+    )
+    series = performance.by_class(summary)
+    roc, precision, calibration, confusion = (*st.columns(2), *st.columns(2))
+    with roc:
+        display.chart(performance.roc(series), "ROC curve")
+    with precision:
+        display.chart(performance.precision_recall(series), "Precision and recall")
+    with calibration:
+        caption = "On the dashed line, a risk of 8% means 8 in 100."
+        display.chart(performance.calibration(series), "Calibration", caption)
+    with confusion:
+        caption = "Each row is put in its likeliest class."
+        if two_classes:
+            rule = result.task.threshold.kind
+            caption = f"The model flags a risk of {threshold:.1%} or more: {RULES[rule]}."
+            if rule != "fixed":
+                caption += " Each fold here chose its threshold on its own training rows."
+        display.chart(
+            performance.confusion(summary.confusion, summary.classes), "Confusion matrix", caption
+        )
+    display.grid(tables.metric_rows(summary))
+    if not two_classes:
+        display.grid(tables.class_rows(summary))
+    display.notes(summary.notes)

@@ -1,0 +1,86 @@
+"""The specialist options that the modelling pages fold away."""
+
+import streamlit as st
+
+from core.balance.catalogue import SAMPLERS
+from core.data.preparation import Binning
+from core.evaluation.thresholds import RULES
+from core.models.catalogue import MODELS
+from core.selection.catalogue import SELECTORS
+from core.study.draft import Draft
+from core.study.recipe import Stage
+
+from .inputs import method_options, number, one_of
+
+_SPLITS = {"auto": "Automatic", "k-fold": "K-fold", "hold-out": "Hold-out", "date": "By date"}
+_BINS = {"none": "As they are", "equal-width": "Equal-width bins", "quantile": "Quantile bins"}
+
+
+def split_options(draft: Draft) -> None:
+    split, columns = draft.split, draft.table.columns.values()
+    dates = [column.name for column in columns if column.kind == "date"]
+    first, second, third, fourth = st.columns(4)
+    with first:
+        about = "Automatic is five folds up to 20,000 rows, and a hold-out above that."
+        kinds = {kind: label for kind, label in _SPLITS.items() if dates or kind != "date"}
+        split = split.but(kind=one_of("Split", "split", split.kind, kinds, help=about))
+    with second:
+        if split.settled(len(draft.table)).kind == "k-fold":
+            about = "Each fold is held out in turn, so every row is tested once."
+            split = split.but(folds=number("Folds", "folds", split.folds, 2, 20, help=about))
+        else:
+            about = "The share of rows kept for testing."
+            share = number(
+                "Test share", "test share", split.test_share, 0.05, 0.6, step=0.05, help=about
+            )
+            split = split.but(test_share=share)
+    with third:
+        about = "The same seed, settings and file give the same numbers."
+        draft.seed = number("Seed", "seed", draft.seed, 0, 2**31 - 1, help=about)
+    with fourth:
+        date_column = None
+        if split.kind == "date":
+            about = "The model trains on the earlier rows and is tested on the later ones."
+            date_column = one_of(
+                "Date", "split date", split.date_column or dates[0], dates, help=about
+            )
+    draft.split = split.but(date_column=date_column)
+
+
+def threshold_options(draft: Draft) -> None:
+    rule = draft.threshold
+    first, second, *_ = st.columns(4)
+    with first:
+        about = "Rows are flagged from this risk upwards. It is chosen on training rows."
+        kinds = {kind: text[0].upper() + text[1:] for kind, text in RULES.items()}
+        rule = rule.but(kind=one_of("Threshold", "threshold", rule.kind, kinds, help=about))
+    if rule.kind == "fixed":
+        with second:
+            about = "The risk from which a row is flagged."
+            rule = rule.but(
+                probability=number("Flag from", "flag from", rule.probability, 0.0, 1.0, help=about)
+            )
+    draft.threshold = rule
+
+
+def stage_options(key: str, stage: Stage) -> Stage:
+    first, second, *_ = st.columns(4)
+    with first:
+        about = "Bins let a linear model follow a curve, at the cost of detail."
+        binning = stage.binning.but(
+            kind=one_of("Numbers", f"{key} bins", stage.binning.kind, _BINS, help=about)
+        )
+    with second:
+        if binning.kind == "none":
+            binning = Binning()
+        else:
+            about = "The most bins for each number column."
+            binning = binning.but(
+                count=number("Bins", f"{key} bin count", binning.count, 2, 50, help=about)
+            )
+    return stage.but(
+        binning=binning,
+        selector=method_options(f"{key} selector", stage.selector, SELECTORS),
+        sampler=method_options(f"{key} sampler", stage.sampler, SAMPLERS),
+        model=method_options(f"{key} model", stage.model, MODELS),
+    )

@@ -1,0 +1,62 @@
+"""Choosing a column and saying which of its values count as what."""
+
+import streamlit as st
+
+from core.base.errors import counted, quoted
+from core.data.target import MAX_CLASSES, Target, Wording, value_counts
+from core.data.target_choice import suggest_values
+from core.output.escaping import for_markdown
+from core.study.draft import Draft
+
+from .inputs import one_of, some_of, toggle
+
+
+def target_picker(
+    draft: Draft, target: Target | None, wording: Wording, labels: tuple[str, str, str]
+) -> Target | None:
+    """`labels` name the column's widget, the event's and the non-event's."""
+    table, key = draft.table, wording.noun
+    first, second, third = st.columns(3)
+    with first:
+        now = target.column if target else None
+        column = one_of(labels[0], key, now, table.columns, placeholder="Choose a column")
+    if column is None:
+        return target
+    if target is None or column != target.column:
+        target = suggest_values(table, column, wording)
+    counts = draft.remembered(("values", column), lambda: value_counts(table, column, wording))
+    shown = {value: f"{value} ({count:,})" for value, count in counts.items()}
+    if wording.allows_classes and 2 < len(counts) <= MAX_CLASSES:
+        with first:
+            apart = toggle("Predict each value as its own class", "classes", bool(target.classes))
+        if apart != bool(target.classes):
+            *rest, last = counts
+            target = Target(column=column, events=(last,), non_events=tuple(rest))
+            target = Target(column=column, classes=tuple(counts)) if apart else target
+    if target.classes:
+        with second:
+            classes = some_of("Classes, in order", f"{key} classes", target.classes, shown)
+        target = target.but(classes=classes or target.classes)
+    else:
+        with second:
+            events = some_of(labels[1], f"{key} events", target.events, shown)
+        # A value that moves to one side leaves the other; of just two, the other goes across.
+        rest = [v for v in (counts if len(counts) == 2 else target.non_events) if v not in events]
+        with third:
+            others = {value: text for value, text in shown.items() if value not in events}
+            non_events = some_of(
+                labels[2], f"{key} non-events", rest, others, disabled=len(counts) == 2
+            )
+        target = target.but(events=events, non_events=non_events)
+    _left_out(len(table), counts, target)
+    return target
+
+
+def _left_out(rows: int, counts: dict[str, int], target: Target) -> None:
+    used = {value for values in target.groups for value in values}
+    if left_out := rows - sum(counts.get(value, 0) for value in used):
+        others = [value for value in counts if value not in used]
+        which = [quoted(others), "blank" if sum(counts.values()) < rows else ""]
+        st.caption(
+            for_markdown(f"{counted(left_out, 'row')} left out: {'; '.join(filter(None, which))}.")
+        )

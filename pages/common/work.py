@@ -1,0 +1,94 @@
+"""Starting background work, watching it, and fetching what it gave."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from core.base.errors import UserError
+from core.data.table import Table
+from core.jobs.job import Job
+from core.output.escaping import for_markdown
+from core.study.draft import Draft
+from core.study.hindsight import ChecklistNeededError
+from core.study.recipe import Recipe
+
+from .display import needs
+from .visitors import current_workspace, job_queue
+from .workspace import Work
+
+Live = Callable[[dict[str, Any]], None]
+
+
+def start(name: str, call: Callable[..., Any], recipe: Recipe, table: Table, *more: Any) -> None:
+    workspace = current_workspace()
+    # The worker needs the values, not the bytes that they were read from.
+    job = job_queue().submit(workspace.owner, call, recipe, replace(table, source=b""), *more)
+    workspace.begin(name, Work(job, table, recipe))
+
+
+def watch(name: str, live: Live | None = None) -> None:
+    """Show the named work's progress while it runs, or why it did not finish."""
+    workspace = current_workspace()
+    work = workspace.latest.get(name)
+    if work is None:
+        return
+    if not work.job.finished:
+        _progress(name, work.job, live)
+    elif workspace.draft is None or work.table.digest != workspace.draft.table.digest:
+        return
+    elif work.job.state == "cancelled":
+        st.info("Cancelled. Earlier results are kept.")
+    elif work.job.error and not isinstance(work.job.error, ChecklistNeededError):
+        st.error(for_markdown(work.job.error))
+
+
+def finished(name: str, recipe_now: Callable[[Draft], Recipe]) -> Work[Any] | None:
+    """The named work's last result, marked on the page if the settings have moved on."""
+    workspace = current_workspace()
+    work, draft = workspace.done(name), workspace.draft
+    if work is None or draft is None:
+        return work
+    if work.table.digest != draft.table.digest:
+        st.warning(
+            f"Stale: this result is for “{for_markdown(work.table.name)}”, not the open file."
+        )
+    elif not _is_current(work, draft, recipe_now):
+        st.warning("Stale: the settings have changed since this result. Train again to refresh it.")
+    return work
+
+
+def trained(name: str) -> Work[Any]:
+    """The risk or uplift model in use, for a page that cannot do without it."""
+    watch(name)
+    work = finished(name, Draft.risk_recipe if name == "risk" else Draft.uplift_recipe)
+    if work is None:
+        if current_workspace().running(name):
+            st.stop()
+        if name == "risk":
+            needs("Train a risk model first.", "models", "Models")
+        needs("Train an uplift model first.", "uplift", "Uplift")
+    return work
+
+
+def _is_current(work: Work[Any], draft: Draft, recipe_now: Callable[[Draft], Recipe]) -> bool:
+    try:
+        return work.matches(draft.table, recipe_now(draft))
+    except UserError:
+        return False
+
+
+@st.fragment(run_every=0.4)
+def _progress(name: str, job: Job[Any], live: Live | None) -> None:
+    current_workspace()  # watching a long job is not idleness
+    if job.finished:
+        st.rerun()
+    share, text = job.progress
+    if job.state == "queued":
+        text = f"Waiting for a worker: number {job.place} in the queue"
+    bar, button = st.columns([6, 1], vertical_alignment="bottom")
+    bar.progress(share, f"{for_markdown(text or 'Starting')} · {job.seconds:.0f} s")
+    button.button("Cancel", key=f"cancel {name}", on_click=job.cancel, width="stretch")
+    if live:
+        live(job.published)

@@ -1,0 +1,73 @@
+"""What did I load, and what is each column for?"""
+
+import streamlit as st
+
+from core.base.errors import UserError, counted
+from core.data.roles import features, role_notes
+from core.data.target import TARGET
+from core.jobs.calls import run_recipe
+from core.output.escaping import for_markdown
+from pages.common import checklist, display, loading
+from pages.common.read_settings import read_settings_form
+from pages.common.roles import roles_editor
+from pages.common.targets import target_picker
+from pages.common.visitors import current_workspace
+from pages.common.work import start
+
+draft = current_workspace().draft
+if draft is None:
+    st.title("Risklift")
+    display.answer("Learn who is likely to default or leave, why, and whom an action would help.")
+    loading.refusal()
+    loading.source_picker()
+    st.stop()
+
+table = draft.table
+st.title("Data")
+display.answer(
+    f"“{table.name}” has {counted(len(table), 'row')} and {counted(len(table.columns), 'column')}."
+)
+loading.refusal()
+with st.expander("Open another file or a sample", key=f"another {table.digest}"):
+    loading.source_picker()
+
+st.subheader("1. What to predict")
+recipe = None
+try:
+    if target := target_picker(
+        draft, draft.target, TARGET, ("Target", "The event", "Not the event")
+    ):
+        draft.set_target(target)
+        recipe = draft.risk_recipe()
+except UserError as error:
+    st.error(for_markdown(error))
+with st.container(horizontal=True, vertical_alignment="center"):
+    if st.button("Train a risk model", type="primary", disabled=recipe is None) and recipe:
+        start("risk", run_recipe, recipe, table)
+        st.switch_page("pages/models.py")
+    st.page_link("pages/explore.py", label="Explore the columns", icon=":material/bar_chart:")
+    st.page_link(
+        "pages/uplift.py", label="Find whom an action helps", icon=":material/trending_up:"
+    )
+
+st.subheader("2. What each column is for")
+roles = draft.roles()
+st.markdown(
+    f"Models will use **{counted(len(features(roles)), 'feature')}**. "
+    "Double-click a role or a kind to change it."
+)
+if set_aside := role_notes(roles):
+    st.caption("  \n".join(map(for_markdown, set_aside)))
+roles_editor(draft)
+if recipe:
+    with st.expander(checklist.TITLE):
+        checklist.offered_checklist(draft)
+
+st.subheader("3. How the file was read")
+for text in table.notes:
+    st.caption(for_markdown(text))
+display.grid(table.frame.head(100), height=280)
+with st.expander("Read it differently"):
+    if settings := read_settings_form(table.digest, table):
+        loading.read_again(draft, settings)
+        st.rerun()

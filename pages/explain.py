@@ -1,0 +1,69 @@
+"""Why this score?"""
+
+import numpy as np
+import streamlit as st
+
+from core.base.errors import quoted
+from core.explain.waterfall import waterfall
+from core.output.figures import explanations as figures
+from pages.common import display
+from pages.common.cases import case_picker
+from pages.common.inputs import kept, one_of
+from pages.common.work import trained
+
+st.title("Explain")
+draft = display.open_draft()
+work = trained("risk")
+result, target = work.result, work.result.task.target
+summary, sample = result.summary, result.evidence.explanation
+top = st.container()
+
+label, unit = 1, "log-odds"
+if target.classes:
+    with st.columns(3)[0]:
+        label = kept(draft, one_of, "Class", "explained class", 0, dict(enumerate(target.names)))
+    unit = "log-score of the class"
+contributions = sample.contributions[:, label if target.classes else 0]
+sizes = np.abs(contributions).mean(axis=0)
+weights = {sample.frame.columns[i]: float(sizes[i]) for i in np.argsort(-sizes, kind="stable")}
+event = f"{target.column} = {target.names[label]}"
+with top:
+    display.answer(f"The chance of {event} depends most on {quoted(list(weights)[:3])}.")
+
+overall, by_column, one_case = st.tabs(
+    ["All cases", "One column", "One case"], key="explain tab", on_change="rerun"
+)
+sampled = f"SHAP values of {summary.method} on a sample of {len(sample.frame):,} rows."
+
+if overall.open:
+    with overall:
+        display.chart(
+            figures.importance(weights, unit), "How much each column moves the score", sampled
+        )
+        caption = f"Each dot is a case. Right of zero, the column raises the chance of {event}."
+        display.chart(
+            figures.beeswarm(sample.frame, contributions, unit), "Which way it moves it", caption
+        )
+
+if by_column.open:
+    with by_column:
+        with st.columns(3)[0]:
+            column = kept(
+                draft, one_of, "Column", "explained column", next(iter(weights)), list(weights)
+            )
+        moves = contributions[:, sample.frame.columns.get_loc(column)]
+        display.chart(figures.dependence(sample.frame[column], moves, unit), caption=sampled)
+
+if one_case.open:
+    with one_case:
+        with st.columns(3)[0]:
+            row = case_picker(
+                draft, work, int(sample.frame.index[contributions.sum(axis=1).argmax()])
+            )
+        found = waterfall(result.model, work.table.frame.iloc[[row]], label)
+        display.chart(
+            figures.waterfall(found, unit),
+            f"This case has a {found.probability:.1%} chance of {event}",
+            "The bars add up, exactly, from the average case's score to this one's. "
+            "They describe the model, which was trained on all rows, and not cause and effect.",
+        )
