@@ -1,0 +1,1 @@
+"""Speed and quality, measured beside other tools. docs/benchmarks.md has the figures."""

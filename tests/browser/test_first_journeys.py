@@ -1,0 +1,65 @@
+import pytest
+from driving import choose, download, go_to, open_tab, open_table, picture, press, see, upload
+from playwright.sync_api import expect
+
+from core.output.model_file import open_model
+
+
+def test_from_a_loan_file_to_a_waterfall(page, tmp_path):
+    page.goto("/")
+    see(page, "Or try a sample")
+    picture(page, "start", 720)
+    open_table(page, "hmeq.csv", "German credit")
+    picture(page, "data")
+    press(page, "Train a risk model")
+    see(page, "Cancel")
+
+    go_to(page, "Explore")
+    see(page, "an imbalance of")
+    picture(page, "explore", 1000)
+    open_tab(page, "What goes with what")
+    see(page, "Spearman")
+    picture(page, "explore-heatmap")
+
+    go_to(page, "Models")
+    see(page, "On held-out rows")
+    see(page, "Confusion matrix")
+    picture(page, "models", 1900)
+    auc = open_model(download(page, "Model", tmp_path).read_bytes()).summary.metrics["auc"]
+    assert auc.value > 0.75
+    expect(page.get_by_test_id("stMetricValue").first).to_have_text(f"{auc.value:.3f}")
+
+    go_to(page, "Explain")
+    see(page, "Which way it moves it")
+    picture(page, "explain")
+    open_tab(page, "One column")
+    picture(page, "explain-column", 800)
+    open_tab(page, "One case")
+    see(page, "The average case")
+    picture(page, "explain-case", 900)
+
+    # Neither a file that will not read nor a reload costs anything.
+    go_to(page, "Data")
+    see(page, "Open another file").click()
+    (tmp_path / "empty.csv").touch()
+    upload(page, tmp_path / "empty.csv")
+    see(page, "is empty")
+    page.reload()
+    go_to(page, "Models")
+    expect(page.get_by_test_id("stMetricValue").first).to_have_text(f"{auc.value:.3f}")
+    choose(page, "Model", "Decision tree")
+    see(page, "Stale")
+
+
+@pytest.mark.parametrize("public_name", ["WA_Fn-UseC_-HR-Employee-Attrition.csv", None])
+def test_from_the_ibm_file_to_a_qini_curve(page, public_name):
+    uploaded = open_table(page, public_name, "IBM attrition")
+    go_to(page, "Uplift")
+    if uploaded:
+        choose(page, "Treatment", "OverTime")
+        choose(page, "Treated", "No (1,054)")
+    press(page, "Train")
+    see(page, "On average the action helps")
+    see(page, "Qini curve")
+    see(page, "Top tenth")
+    picture(page, "uplift", 1900)

@@ -1,0 +1,47 @@
+import csv
+import html
+import io
+
+import pandas as pd
+import pytest
+from markdown_it import MarkdownIt
+
+from core.base.errors import UserError
+from core.output.escaping import for_chart, for_markdown
+from core.output.exports import csv_download, write_whole
+
+AWKWARD = ["![x](http://a.test/x)", "<b>bold</b>", "*a* _b_ `c`", "# 1. > $x$", "a &amp; b", "%{x}"]
+
+
+@pytest.mark.parametrize("text", AWKWARD)
+def test_markdown_shows_as_typed(text):
+    (paragraph,) = MarkdownIt().parseInline(for_markdown(text))
+    assert {token.type for token in paragraph.children} == {"text"}
+    assert paragraph.children[0].content.replace("\u2060", "") == text
+
+
+@pytest.mark.parametrize("text", AWKWARD)
+def test_chart_labels_show_as_typed(text):
+    assert not any(active in for_chart(text) for active in ("<", "%{", "$"))
+    assert html.unescape(for_chart(text)) == text
+
+
+def test_formulas_are_inert_and_numbers_stay_numbers():
+    formulas = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t5", "-cmd|x", "\uff1d1"]
+    plain = ["-5", "-1.5e-3", "+3", "-1,200.50", "-12%", "-$40", "007", "a=b", "-"]
+    frame = pd.DataFrame({"=head": formulas + plain, "n": -1.5})
+    header, *rows = csv.reader(io.StringIO(csv_download(frame).decode("utf-8-sig")))
+    assert header == ["'=head", "n"]
+    assert [row[0] for row in rows] == [f"'{cell}" for cell in formulas] + plain
+    assert {row[1] for row in rows} == {"-1.5"}
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
+    def pieces():
+        yield b"half"
+        raise OSError(28, "No space left on device")
+
+    (path := tmp_path / "scores.csv").write_text("old")
+    with pytest.raises(UserError, match="No space left"):
+        write_whole(path, pieces())
+    assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("scores.csv", "old")]

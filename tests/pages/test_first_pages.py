@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+from examples import loans
+
+from pages.common.navigation import PAGES
+
+LATER_PAGES = [
+    name for group in PAGES.values() for name in group if name not in ("data", "classroom", "score")
+]
+
+
+@pytest.mark.parametrize("page", LATER_PAGES)
+def test_a_page_that_needs_a_file_says_so(visit, page):
+    assert "Load a file or pick a sample first" in visit.go(page).text
+
+
+def test_file_choices_and_results_outlast_page_changes(visit):
+    visit.upload(loans()).go("models").set("selectbox", "Model", "logistic").set(
+        "number_input", "Seed", 7
+    )
+    auc = visit.press("Train").app.metric[0].value
+    assert "an imbalance of" in visit.go("explore", explore="Blanks").text
+    assert "depends most on “debt”" in visit.go("explain", explain="One case").text
+    visit.go("models")
+    assert (visit.widget("number_input", "Seed").value, visit.app.metric[0].value) == (7, auc)
+    assert "Stale" not in visit.text
+    assert "Stale" in visit.set("number_input", "Seed", 8).text
+
+
+@pytest.mark.parametrize(("frame", "cause"), [(loans(0), "no rows"), (loans(12), "only 12 rows")])
+def test_a_useless_file_gets_one_sentence_and_earlier_work_stays(visit, frame, cause):
+    visit.press("German credit").upload(frame)
+    assert len(visit.app.error) == 1
+    assert cause in visit.text
+    assert "has 1,000 rows" in visit.text
+
+
+def test_a_one_class_target_gets_one_sentence_and_the_earlier_one_stays(visit):
+    visit.upload(loans().assign(country="UK")).set("selectbox", "Target", "country")
+    assert "only one value" in visit.app.error[0].value
+    assert visit.workspace.draft.target.column == "bad"
+
+
+def test_grades_can_be_grouped_or_predicted_apart(visit):
+    frame = loans()
+    frame["grade"] = np.digitize(frame.pop("bad") + frame["noise"], [-1, 0, 1, 2]) + 1
+    visit.upload(frame).set("selectbox", "Target", "grade")
+    visit.set("checkbox", "Predict each value as its own class", False)
+    visit.set("multiselect", "The event", ["4", "5"]).set(
+        "multiselect", "Not the event", ["1", "2"]
+    )
+    assert f"{(frame['grade'] == 3).sum()} rows left out" in visit.text
+    visit.set("checkbox", "Predict each value as its own class", True)
+    visit.go("models").set("selectbox", "Model", "logistic").press("Train")
+    assert "in the right class" in visit.text
+    assert "grade = 3" in visit.go("explain").set("selectbox", "Class", 2).text
+
+
+def test_hidden_leaks_hold_back_the_result_until_the_checklist_is_answered(visit):
+    frame, random = loans(1500), np.random.default_rng(3)
+    frame["recovered"] = frame["bad"] * random.uniform(1, 9, 1500).round(2)
+    frame["lent"] = random.uniform(100, 900, 1500).round(1)
+    frame["back"] = (
+        frame["lent"] * np.where(frame["bad"], random.uniform(0.3, 0.8, 1500), 1.1)
+    ).round(1)
+    visit.upload(frame).set("selectbox", "Target", "bad").go("models").press("Train")
+    assert "There is no result yet" in visit.text
+    assert not visit.app.metric
+    assert float(visit.press("Apply and train").app.metric[0].value) < 0.9
