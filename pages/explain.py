@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 from core.base.errors import quoted
+from core.data.profiles import chance_text
 from core.explain.waterfall import waterfall
 from core.output.figures import explanations as figures
 from pages.common import display
@@ -56,14 +57,13 @@ if by_column.open:
 
 if one_case.open:
     with one_case:
+        risky = contributions.sum(axis=1).argsort()[len(contributions) * 9 // 10]
         with st.columns(3)[0]:
-            row = case_picker(
-                draft, work, int(sample.frame.index[contributions.sum(axis=1).argmax()])
-            )
+            row = case_picker(draft, work, int(sample.frame.index[risky]))
         found = waterfall(result.model, work.table.frame.iloc[[row]], label)
         display.chart(
             figures.waterfall(found, unit),
-            f"This case has a {found.probability:.1%} chance of {event}",
+            f"The chance of {event} for this case is {chance_text(found.probability)}",
             "The bars add up, exactly, from the average case's score to this one's. "
             "They describe the model, which was trained on all rows, and not cause and effect.",
         )

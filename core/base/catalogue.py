@@ -46,6 +46,7 @@ class Method:
     constructor: str = ""
     options: tuple[Option, ...] = ()
     tasks: tuple[TaskKind, ...] = ("risk", "uplift")
+    several_classes: bool = True
 
     def settings(self, chosen: Mapping[str, Setting]) -> dict[str, Setting]:
         """Every option's value: the chosen ones, checked, and the defaults for the rest."""

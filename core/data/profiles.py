@@ -97,3 +97,10 @@ def cell_text(value: Any) -> str:
 
 def _day(days: float) -> str:
     return cell_text(pd.Timestamp(0) + pd.Timedelta(days=days))
+
+
+def chance_text(probability: float) -> str:
+    """A probability that is never rounded to a certainty."""
+    if probability > 0.999:
+        return "over 99.9%"
+    return "under 0.1%" if probability < 0.001 else f"{probability:.1%}"

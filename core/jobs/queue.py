@@ -18,7 +18,14 @@ T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 # Most needed first.
-WARM_MODULES = ("pandas", "sklearn.ensemble", "lightgbm", "core.study.run", "xgboost", "shap")
+WARM_MODULES = (
+    "pandas",
+    "sklearn.ensemble",
+    "lightgbm",
+    "core.study.run",
+    "xgboost",
+    "core.models.stack",
+)
 # Each job uses every core, so more workers would add little but memory. With only one, a single
 # long job would hold up a whole class.
 WORKERS = max(2, min(4, (os.cpu_count() or 1) // 4))

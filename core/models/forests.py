@@ -17,6 +17,7 @@ from .trees import GrownTree, Trees
 ROWS_PER_TREE = 12_000
 ROWS_PER_SPLIT_ROW = 1_500
 UNTUNED_SPLIT_ROWS = 8
+SMALL_TABLE = 2_000
 AUC_TOLERANCE = 0.003
 
 
@@ -47,13 +48,11 @@ class Forest(FormClassifier):
         trees: int = 150,
         depth: int = 24,
         split_rows: int = 0,
-        random_cuts: bool = False,
         random_state: int = 0,
     ) -> None:
         self.trees = trees
         self.depth = depth
         self.split_rows = split_rows
-        self.random_cuts = random_cuts
         self.random_state = random_state
 
     def _learn(self, batch: Batch) -> Trees:
@@ -74,17 +73,32 @@ class Forest(FormClassifier):
 
     def _grow(self, batch: Batch, trees: int, split_rows: int) -> Sequence[Any]:
         large = len(batch.y) > ROWS_PER_TREE
-        forest = (ExtraTreesClassifier if self.random_cuts else RandomForestClassifier)(
+        forest = self._unfitted(len(batch.y)).set_params(
             n_estimators=trees,
             criterion="entropy",
-            max_depth=self.depth,
             min_samples_split=split_rows,
-            bootstrap=large or not self.random_cuts,
-            max_samples=ROWS_PER_TREE if large else None,
             n_jobs=threads(),
             random_state=self.random_state,
         )
+        if large:
+            forest.set_params(bootstrap=True, max_samples=ROWS_PER_TREE)
         return list(forest.fit(batch.X, batch.y, batch.weights).estimators_)
+
+    def _unfitted(self, rows: int) -> Any:
+        return RandomForestClassifier(max_depth=self.depth)
+
+
+class RandomCutForest(Forest):
+    """Cuts drawn at random make a smoother forest, which differs more from a booster.
+
+    Deep trees pay on small tables. On larger ones the booster catches the detail, and depth
+    would only slow the SHAP values.
+    """
+
+    def _unfitted(self, rows: int) -> Any:
+        return ExtraTreesClassifier(
+            max_depth=self.depth if rows <= SMALL_TABLE else self.depth // 2
+        )
 
 
 def averaged(estimators: Sequence[Any], width: int, split_rows: int = 0) -> Trees:

@@ -43,7 +43,7 @@ class Scorer:
         return to_probabilities(self.raw(X))
 
     def explaining_steps(self) -> int:
-        """A measure of the work in one row's SHAP values; a core does about 10⁹ a second."""
+        """A measure of the work in one row's SHAP values; a core does about 5 × 10⁸ a second."""
         return 1 + sum(part.explaining_steps() for part in self.parts if isinstance(part, Trees))
 
     def contributions(self, X: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 from .base import FormClassifier
 from .boosters import LightGBM
-from .forests import Forest
+from .forests import RandomCutForest
 from .linear import Logistic
 
 
@@ -10,6 +10,6 @@ def stack(random_state: int = 0) -> list[FormClassifier]:
     """Three members that err in different ways. Calibration decides how much each counts."""
     return [
         Logistic(random_state=random_state),
-        Forest(trees=120, depth=32, random_cuts=True, random_state=random_state),
+        RandomCutForest(trees=120, depth=28, random_state=random_state),
         LightGBM(random_state=random_state),
     ]

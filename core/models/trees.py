@@ -7,10 +7,9 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-import orjson
 
 from ..base.arrays import Floats, Integers
-from ..base.threads import threads
+from .tree_engine import engine_for
 
 if TYPE_CHECKING:
     from xgboost import Booster
@@ -115,59 +114,7 @@ class Trees:
 
     @cached_property
     def _engine(self) -> "Booster":
-        """The trees in XGBoost's documented JSON form, for its fast scoring and TreeSHAP."""
-        from xgboost import Booster
-
-        ends = np.cumsum(self.sizes)
-        trees = [
-            self._tree_json(index, slice(end - size, end))
-            for index, (size, end) in enumerate(zip(self.sizes, ends, strict=True))
-        ]
-        booster = {
-            "gbtree_model_param": {"num_parallel_tree": "1", "num_trees": str(len(trees))},
-            "iteration_indptr": [0, len(trees)],
-            "tree_info": self.output,
-            "trees": trees,
-        }
-        learner = {
-            "attributes": {},
-            "gradient_booster": {"name": "gbtree", "model": booster},
-            "learner_model_param": {
-                "base_score": str([0.0] * self.outputs),
-                "num_class": "0",
-                "num_feature": str(self.width),
-                "num_target": str(self.outputs),
-            },
-            "objective": {"name": "reg:squarederror", "reg_loss_param": {"scale_pos_weight": "1"}},
-        }
-        model = {"learner": learner, "version": [3, 2, 0]}
-        text = orjson.dumps(model, option=orjson.OPT_SERIALIZE_NUMPY)
-        return Booster({"nthread": threads()}, model_file=bytearray(text))
-
-    def _tree_json(self, index: int, nodes: slice) -> dict[str, Any]:
-        left = self.left[nodes]
-        splits = np.flatnonzero(left >= 0)
-        parents = np.full(len(left), np.iinfo(np.int32).max)
-        parents[left[splits]] = parents[left[splits] + 1] = splits
-        zeros = np.zeros(len(left), dtype=np.int32)
-        return {
-            "id": index,
-            "left_children": left,
-            "right_children": np.where(left >= 0, left + 1, -1),
-            "parents": parents,
-            "split_indices": self.feature[nodes],
-            "split_conditions": self.number[nodes],
-            "sum_hessian": self.cover[nodes],
-            **dict.fromkeys(("base_weights", "loss_changes"), zeros.astype(np.float32)),
-            **dict.fromkeys(("default_left", "split_type"), zeros),
-            **{f"categories{part}": [] for part in ("", "_nodes", "_segments", "_sizes")},
-            "tree_param": {
-                "num_deleted": "0",
-                "num_feature": str(self.width),
-                "num_nodes": str(len(left)),
-                "size_leaf_vector": "1",
-            },
-        }
+        return engine_for(self)
 
 
 def _renumbered(tree: GrownTree) -> tuple[Integers, Integers, Floats, Floats]:

@@ -22,7 +22,7 @@ from .setup import cases_for
 from .stage import fit_stage, score_fold
 
 # Exact SHAP values cost milliseconds a row, so a sample is explained: as many rows as take about
-# a second, within these bounds.
+# two seconds, within these bounds.
 EXPLAINING_STEPS = 10**9
 EXPLAINED_ROWS = (100, 1_000)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ..balance.batches import Batches, make_batches
 from ..base.arrays import Floats, Integers
+from ..base.errors import UserError
 from ..base.reporter import collecting_notes
 from ..data.cases import Cases
 from ..data.preparation import Preparation
@@ -55,6 +56,11 @@ def resample(training: Cases, selected: Selected, stage: Stage, seed: int) -> Re
 
 
 def fit(resampled: Resampled, stage: Stage, seed: int) -> Fitted:
+    method = MODELS[stage.model.name]
+    if resampled.batches.whole.y.max() > 1 and not method.several_classes:
+        raise UserError(
+            f"{method.label} needs two classes; group the values, or pick another model."
+        )
     with collecting_notes() as notes:
         built = MODELS.build(stage.model.name, stage.model.options, seed)
         members = built if isinstance(built, list) else [built]

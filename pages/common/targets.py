@@ -19,7 +19,7 @@ def target_picker(
     first, second, third = st.columns(3)
     with first:
         now = target.column if target else None
-        column = one_of(labels[0], key, now, table.columns, placeholder="Choose a column")
+        column = one_of(labels[0], key, now, list(table.columns), placeholder="Choose a column")
     if column is None:
         return target
     if target is None or column != target.column:
@@ -37,16 +37,18 @@ def target_picker(
         with second:
             classes = some_of("Classes, in order", f"{key} classes", target.classes, shown)
         target = target.but(classes=classes or target.classes)
+    elif len(counts) == 2:
+        with second:
+            event = one_of(labels[1], f"{key} event", next(iter(target.events), ""), shown)
+        (other,) = (value for value in counts if value != event)
+        third.text_input(labels[2], shown[other], disabled=True)
+        target = target.but(events=(event,), non_events=(other,))
     else:
         with second:
             events = some_of(labels[1], f"{key} events", target.events, shown)
-        # A value that moves to one side leaves the other; of just two, the other goes across.
-        rest = [v for v in (counts if len(counts) == 2 else target.non_events) if v not in events]
         with third:
             others = {value: text for value, text in shown.items() if value not in events}
-            non_events = some_of(
-                labels[2], f"{key} non-events", rest, others, disabled=len(counts) == 2
-            )
+            non_events = some_of(labels[2], f"{key} non-events", target.non_events, others)
         target = target.but(events=events, non_events=non_events)
     _left_out(len(table), counts, target)
     return target

@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ...base.arrays import Floats
-from ...data.profiles import banded, cell_text
+from ...data.profiles import banded, cell_text, chance_text
 from ...explain.waterfall import Waterfall
 from ..escaping import for_chart
 from .style import BLUE, GREY, ORANGE, axis, bars, figure, height_for, label, named_axis
@@ -94,7 +94,7 @@ def waterfall(found: Waterfall, unit: str = LOG_ODDS) -> go.Figure:
         "mode": "markers+text",
         "x": [found.start, found.end],
         "y": [0, len(moves) + 1],
-        "text": [f" {found.start:.2f}", f" {found.end:.2f} ({found.probability:.1%})"],
+        "text": [f" {found.start:.2f}", f" {found.end:.2f} ({chance_text(found.probability)})"],
         "textposition": "middle right",
         "marker": {"symbol": "diamond", "size": 12, "color": GREY},
         "cliponaxis": False,
