@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats, Integers
@@ -10,7 +11,7 @@ from ..data.cases import Cases
 from ..evaluation.curves import Curves
 from ..evaluation.intervals import Estimate
 from ..uplift.nuisance import Nuisance
-from ..uplift.qini import QiniCurve
+from ..uplift.qini import QiniCurve, Ranking
 from ..uplift.verdict import Verdict
 from .held_out import FoldScores
 from .model import RiskModel, UpliftModel
@@ -75,10 +76,17 @@ class RiskEvidence:
 
 @dataclass(frozen=True, eq=False)
 class UpliftEvidence:
-    rows: Integers
+    rows: Integers  # each case's position in the table
     groups: Integers
     nuisance: Nuisance
-    uplift: Floats  # from models that did not train on the row
+    repeats: Floats  # cross-fits × cases: uplift from models that did not train on the case
+    judged: Integers  # the cases on which the ranking was tested
+    ranking: Ranking  # of those cases, by models whose errors do not depend on theirs
+    explanation: Explanation | None = None
+
+    @property
+    def uplift(self) -> Floats:
+        return np.asarray(self.repeats.mean(axis=0))
 
 
 @dataclass(frozen=True, eq=False)

@@ -89,7 +89,10 @@ def run_uplift(recipe: Recipe, task: UpliftTask, table: Table) -> UpliftResult:
     )
     uplift = np.concatenate([fold.uplift for fold in scored])[order]
     return UpliftResult(
-        recipe, model, summary, UpliftEvidence(cases.rows, cases.groups, nuisance, uplift)
+        recipe,
+        model,
+        summary,
+        UpliftEvidence(cases.rows, cases.groups, nuisance, uplift[None], rows, ranking),
     )
 
 
