@@ -30,6 +30,8 @@ weights = {sample.frame.columns[i]: float(sizes[i]) for i in np.argsort(-sizes, 
 event = f"{target.column} = {target.names[label]}"
 with top:
     display.answer(f"The chance of {event} depends most on {quoted(list(weights)[:3])}.")
+    if surrogate := result.model.classifier.surrogate:
+        st.caption(surrogate.describe())
 
 overall, by_column, one_case = st.tabs(
     ["All cases", "One column", "One case"], key="explain tab", on_change="rerun"

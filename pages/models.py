@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.balance.catalogue import SAMPLERS
 from core.jobs.calls import run_recipe
 from core.models.catalogue import MODELS
 from core.study.draft import Draft
@@ -14,10 +15,14 @@ from pages.common.work import finished, start, watch
 st.title("Models")
 draft = display.open_draft(with_target=True)
 
-choice, button, _ = st.columns([2, 1, 3], vertical_alignment="bottom")
+choice, balance, button, _ = st.columns([2, 2, 1, 1], vertical_alignment="bottom")
 with choice:
     draft.stage = draft.stage.but(
         model=method("Model", "risk model", draft.stage.model, MODELS, "risk")
+    )
+with balance:
+    draft.stage = draft.stage.but(
+        sampler=method("Balance", "risk sampler", draft.stage.sampler, SAMPLERS, "risk")
     )
 with st.expander("Options"):
     settings.split_options(draft)

@@ -43,5 +43,8 @@ def waterfall(
     if len(rest := order[shown:]):
         steps.append(Step(counted(len(rest), "other column"), float(contributions[rest].sum())))
     end = float(raw[output])
+    explained = float(model.classifier.explained_raw(case)[0, output])
+    if model.classifier.surrogate:
+        steps.append(Step("What the surrogate misses", end - explained))
     probability = float(model.probabilities(case)[0, label])
-    return Waterfall(end - float(contributions.sum()), steps, end, probability)
+    return Waterfall(explained - float(contributions.sum()), steps, end, probability)

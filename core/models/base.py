@@ -1,6 +1,6 @@
 """What every classifier shares. A subclass is only the algorithm."""
 
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
@@ -14,8 +14,6 @@ from .forms import Form, to_probabilities
 
 class FormClassifier(ClassifierMixin, BaseEstimator):
     """A scikit-learn classifier whose fitted state is a plain form."""
-
-    balances_itself: ClassVar[bool] = False
 
     def fit(
         self,
@@ -38,6 +36,10 @@ class FormClassifier(ClassifierMixin, BaseEstimator):
 
     def _learn(self, batch: Batch) -> Form:
         raise NotImplementedError
+
+    def for_rows(self, rows: int) -> Self:
+        """The classifier for all inner folds and a final fit of this many rows."""
+        return self
 
     def settled(self, trials: list[Self]) -> Self:
         """An unfitted copy that takes the geometric mean of what the inner folds tuned."""

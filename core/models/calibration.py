@@ -29,6 +29,7 @@ class Calibrated:
 
 def fit_calibrated(members: Sequence[FormClassifier], batches: Batches) -> Calibrated:
     """Weigh the members' raw scores on inner folds at their natural balance, then refit them."""
+    members = [member.for_rows(len(batches.whole.y)) for member in members]
     checks = [batch.validation for batch in batches.inner if batch.validation is not None]
     trials = [
         [clone(member).fit(b.X, b.y, b.weights, b.validation) for b in batches.inner]

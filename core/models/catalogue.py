@@ -55,6 +55,31 @@ MODELS = Catalogue(
             FOREST,
         ),
         Method(
+            "balanced-forest",
+            "Balanced random forest",
+            "A forest in which each tree sees equally many rows of every class.",
+            "balanced_forest:BalancedForest",
+            FOREST,
+            balances_itself=True,
+        ),
+        Method(
+            "svm",
+            "SVM",
+            "A support vector machine: a smooth boundary, drawn by how alike rows are.",
+            "svm:Svm",
+            (
+                Option("cost", "Cost", "Higher fits more closely; 0 tunes it.", 0.0, 0, 1000),
+                Option("gamma", "Gamma", "Higher lets the boundary bend more.", 1.0, 0.01, 100),
+                Option(
+                    "approximate",
+                    "Always approximate",
+                    "Use random features on small tables too, so that the model holds no rows.",
+                    False,
+                ),
+                Option("features", "Random features", "More are closer and slower.", 500, 50, 4000),
+            ),
+        ),
+        Method(
             "lightgbm",
             "LightGBM",
             "Boosted trees, grown leaf by leaf.",

@@ -61,7 +61,7 @@ class Forest(FormClassifier):
             split_rows = max(self.split_rows or UNTUNED_SPLIT_ROWS, 2)
             return averaged(self._grow(batch, self.trees, split_rows), width)
         # An inner fold only has to show the forest's scale, and a third of the trees do.
-        least = max(self.split_rows, 2, min(len(batch.y), ROWS_PER_TREE) // ROWS_PER_SPLIT_ROW)
+        least = max(self.split_rows, 2, self._rows_per_tree(batch) // ROWS_PER_SPLIT_ROW)
         grown = self._grow(batch, max(self.trees // 3, 1), least)
         sizes = [least] if self.split_rows else [least * factor for factor in (16, 4, 1)]
         forms = [averaged(grown, width, size) for size in sizes]
@@ -72,19 +72,21 @@ class Forest(FormClassifier):
         return forms[simplest]
 
     def _grow(self, batch: Batch, trees: int, split_rows: int) -> Sequence[Any]:
-        large = len(batch.y) > ROWS_PER_TREE
-        forest = self._unfitted(len(batch.y)).set_params(
+        forest = self._unfitted(batch).set_params(
             n_estimators=trees,
             criterion="entropy",
             min_samples_split=split_rows,
             n_jobs=threads(),
             random_state=self.random_state,
         )
-        if large:
+        if self._rows_per_tree(batch) == ROWS_PER_TREE:
             forest.set_params(bootstrap=True, max_samples=ROWS_PER_TREE)
         return list(forest.fit(batch.X, batch.y, batch.weights).estimators_)
 
-    def _unfitted(self, rows: int) -> Any:
+    def _rows_per_tree(self, batch: Batch) -> int:
+        return min(len(batch.y), ROWS_PER_TREE)
+
+    def _unfitted(self, batch: Batch) -> Any:
         return RandomForestClassifier(max_depth=self.depth)
 
 
@@ -95,9 +97,9 @@ class RandomCutForest(Forest):
     would only slow the SHAP values.
     """
 
-    def _unfitted(self, rows: int) -> Any:
+    def _unfitted(self, batch: Batch) -> Any:
         return ExtraTreesClassifier(
-            max_depth=self.depth if rows <= SMALL_TABLE else self.depth // 2
+            max_depth=self.depth if len(batch.y) <= SMALL_TABLE else self.depth // 2
         )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Floats
+from .smooth_forms import Kernel, Network
 from .trees import Trees
 
 
@@ -21,7 +22,22 @@ class Linear:
         return np.asarray((X - self.means)[:, None, :] * self.coefficients.T)
 
 
-Form = Linear | Trees
+Form = Linear | Trees | Kernel | Network
+
+
+@dataclass(frozen=True, eq=False)
+class Surrogate:
+    """Trees that imitate the raw score of a model that has no exact SHAP values."""
+
+    trees: Trees
+    fidelity: float  # R² against that score, on rows that the trees did not train on
+
+    def describe(self) -> str:
+        return (
+            "This model has no exact SHAP values, so they come from an XGBoost surrogate that "
+            "imitates its score. On rows that the surrogate did not train on, its fidelity (R²) "
+            f"is {self.fidelity:.3f}, where 1 is a perfect match."
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +58,15 @@ class Scorer:
     def probabilities(self, X: Floats) -> Floats:
         return to_probabilities(self.raw(X))
 
+    @property
+    def holds_rows(self) -> bool:
+        """Whether training rows can be read back from it."""
+        return any(isinstance(part, Kernel) for part in self.parts)
+
+    @property
+    def has_exact_shap(self) -> bool:
+        return all(isinstance(part, Linear | Trees) for part in self.parts)
+
     def explaining_steps(self) -> int:
         """A measure of the work in one row's SHAP values; a core does about 5 × 10⁸ a second."""
         return 1 + sum(part.explaining_steps() for part in self.parts if isinstance(part, Trees))
@@ -50,6 +75,8 @@ class Scorer:
         """SHAP values, shaped rows × outputs × inputs."""
         total = np.zeros((len(X), len(self.intercept), X.shape[1]))
         for part, weight in zip(self.parts, self.weights, strict=True):
+            if not isinstance(part, Linear | Trees):
+                raise TypeError("This form has no exact SHAP values; it needs a surrogate.")
             total += weight * part.contributions(X)
         return total
 

@@ -13,7 +13,8 @@ import pandas as pd
 from ..base.errors import UserError
 from ..data.limits import check_unpacked_size
 from ..data.preparation import Preparation
-from ..models.forms import Linear, Scorer
+from ..models.forms import Linear, Scorer, Surrogate
+from ..models.smooth_forms import Kernel, Network
 from ..models.trees import Trees
 from ..study.model import Classifier, RiskModel, UpliftModel
 from ..study.recipe import Recipe, UpliftTask
@@ -34,6 +35,9 @@ FORMS: dict[str, Any] = {
     "scorer": Scorer,
     "linear": Linear,
     "trees": Trees,
+    "kernel": Kernel,
+    "network": Network,
+    "surrogate": Surrogate,
 }
 _NAMES = {form: name for name, form in FORMS.items()}
 _DAMAGE = (

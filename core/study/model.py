@@ -1,4 +1,4 @@
-"""Fitted models: they take rows in their own units, and hold no training rows."""
+"""Fitted models: they take rows in their own units, and only an exact SVM holds any."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,8 @@ import pandas as pd
 from ..base.arrays import Floats
 from ..base.reporter import checkpoint
 from ..data.preparation import Plan, Preparation
-from ..models.forms import Scorer, to_probabilities
+from ..models.forms import Scorer, Surrogate, to_probabilities
+from ..models.trees import Trees
 from ..uplift.effects import Effect
 
 ROWS_AT_ONCE = 50_000
@@ -19,6 +20,7 @@ ROWS_AT_ONCE = 50_000
 class Classifier:
     preparation: Preparation
     scorer: Scorer
+    surrogate: Surrogate | None = None  # explains a scorer that has no exact SHAP values
 
     def raw(self, frame: pd.DataFrame) -> Floats:
         return _in_pieces(self.scorer.raw, self.preparation, frame)
@@ -26,11 +28,19 @@ class Classifier:
     def probabilities(self, frame: pd.DataFrame) -> Floats:
         return to_probabilities(self.raw(frame))
 
+    @property
+    def explainer(self) -> Scorer | Trees:
+        return self.surrogate.trees if self.surrogate else self.scorer
+
+    def explained_raw(self, frame: pd.DataFrame) -> Floats:
+        """The score that the contributions lead to: the surrogate's, if there is one."""
+        return _in_pieces(self.explainer.raw, self.preparation, frame)
+
     def contributions(self, frame: pd.DataFrame) -> Floats:
         """SHAP values in log-odds, shaped rows × outputs × columns."""
 
         def by_column(X: Floats) -> Floats:
-            return self.preparation.by_column(self.scorer.contributions(X))
+            return self.preparation.by_column(self.explainer.contributions(X))
 
         return _in_pieces(by_column, self.preparation, frame, rows=2_000)
 
@@ -44,6 +54,10 @@ class RiskModel:
     def plans(self) -> tuple[Plan, ...]:
         """The columns that a file must have to be scored."""
         return self.classifier.preparation.plans
+
+    @property
+    def holds_rows(self) -> bool:
+        return self.classifier.scorer.holds_rows
 
     def raw(self, frame: pd.DataFrame) -> Floats:
         return self.classifier.raw(frame)

@@ -1,5 +1,7 @@
 """A risk model, judged on held-out rows and then fitted on all of them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..base.errors import quoted
@@ -12,6 +14,7 @@ from ..evaluation.curves import curves
 from ..evaluation.intervals import Bootstrap, finite
 from ..evaluation.metrics import METRICS, baseline_figures, estimates, measure
 from ..evaluation.thresholds import choose_threshold
+from ..models.surrogate import fit_surrogate
 from .held_out import FoldScores, distinct_notes, fold_seed, held_out_rows, pooled
 from .hindsight import IMPLAUSIBLE_AUC, ChecklistNeededError, checklist
 from .model import RiskModel
@@ -54,11 +57,15 @@ def _fit_fold(cases: Cases, fold: Fold, task: RiskTask, seed: int) -> FoldScores
 def _fit_all(cases: Cases, task: RiskTask, seed: int) -> tuple[RiskModel, Explanation, list[str]]:
     fitted = fit_stage(cases, task.stage, seed)
     threshold = choose_threshold(task.threshold, fitted.checked, cases.labels[fitted.checked_rows])
-    classifier = fitted.classifier
-    most = int(np.clip(EXPLAINING_STEPS // classifier.scorer.explaining_steps(), *EXPLAINED_ROWS))
+    classifier, notes = fitted.classifier, fitted.notes
+    if not classifier.scorer.has_exact_shap:
+        surrogate = fit_surrogate(classifier.scorer, classifier.preparation, cases, seed)
+        classifier, notes = replace(classifier, surrogate=surrogate), [*notes, surrogate.describe()]
+    steps = max(classifier.explainer.explaining_steps(), 1)
+    most = int(np.clip(EXPLAINING_STEPS // steps, *EXPLAINED_ROWS))
     sample = cases.frame[classifier.preparation.names].take(sample_rows(len(cases), most, seed))
     explanation = Explanation(sample, classifier.contributions(sample))
-    return RiskModel(classifier, threshold), explanation, fitted.notes
+    return RiskModel(classifier, threshold), explanation, notes
 
 
 def _summary(

@@ -1,11 +1,14 @@
 """Fitting a stage to training rows, in three steps whose results several stages can share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-from ..balance.batches import Batches, make_batches
+from ..balance.batches import Batches, Resampler, make_batches
+from ..balance.catalogue import SAMPLERS
 from ..base.arrays import Floats, Integers
 from ..base.errors import UserError
-from ..base.reporter import collecting_notes
+from ..base.reporter import collecting_notes, note
 from ..data.cases import Cases
 from ..data.preparation import Preparation
 from ..data.splits import Fold, inner_folds, sample_rows
@@ -39,6 +42,8 @@ class Fitted:
     checked_rows: Integers  # the training rows that inner folds held out
     checked: Floats  # and their probabilities
     notes: list[str]
+    counts_before: list[int]  # training rows per class
+    counts_after: list[int]  # and after resampling
 
 
 def select(training: Cases, stage: Stage, seed: int) -> Selected:
@@ -48,10 +53,24 @@ def select(training: Cases, stage: Stage, seed: int) -> Selected:
     return Selected(preparation, notes)
 
 
-def resample(training: Cases, selected: Selected, stage: Stage, seed: int) -> Resampled:
+def resample(
+    training: Cases,
+    selected: Selected,
+    stage: Stage,
+    seed: int,
+    wrap: Callable[[Any], Resampler] | None = None,
+) -> Resampled:
+    """`wrap` is handed the stage's sampler, if one is to run, and gives what runs in its place."""
+    method, choice = MODELS[stage.model.name], stage.sampler
+    sampler = SAMPLERS.build(choice.name, choice.options, seed, preparation=selected.preparation)
     with collecting_notes() as notes:
+        if sampler is not None and method.balances_itself:
+            note(f"{method.label} balances itself, so {SAMPLERS[choice.name].label} was skipped.")
+            sampler = None
+        if sampler is not None and wrap is not None:
+            sampler = wrap(sampler)
         X = selected.preparation.encode(training.frame)
-        batches = make_batches(X, training.labels, inner_folds(training, seed))
+        batches = make_batches(X, training.labels, inner_folds(training, seed), sampler)
     return Resampled(selected.preparation, batches, selected.notes + notes)
 
 
@@ -70,6 +89,8 @@ def fit(resampled: Resampled, stage: Stage, seed: int) -> Fitted:
         resampled.batches.checked_rows,
         calibrated.checked,
         resampled.notes + notes,
+        resampled.batches.counts_before,
+        resampled.batches.counts_after,
     )
 
 

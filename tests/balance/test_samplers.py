@@ -1,0 +1,149 @@
+import numpy as np
+import pytest
+from examples import loans, risk_recipe, stage, table_of
+
+from core.balance.batches import make_batches
+from core.balance.catalogue import SAMPLERS
+from core.base.errors import UserError
+from core.base.reporter import collecting_notes
+from core.data.preparation import Binning, Preparation
+from core.data.reading.read import read_path
+from core.data.splits import Fold
+from core.data.target import label_rows
+from core.study.setup import cases_for, with_roles
+from core.study.stage import fit_stage, resample, select
+
+NAMES = [method.name for method in SAMPLERS if method.constructor]
+
+
+def resampled(X, y, name="kmeans-smote", seed=0, preparation=None, **options):
+    with collecting_notes() as notes:
+        X, y = SAMPLERS.build(name, options, seed, preparation=preparation).fit_resample(X, y)
+    return X, y, " ".join(notes)
+
+
+def scattered(*counts, seed=0):
+    y = np.repeat(np.arange(len(counts)), counts)
+    return np.random.default_rng(seed).normal(size=(len(y), 4)).astype(np.float32), y
+
+
+def loan_cases(rows):
+    table = table_of(loans(rows))
+    recipe = with_roles(risk_recipe(), table)
+    return cases_for(recipe, table, label_rows(table, recipe.task.target), 2)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_classes_reach_exactly_full_balance_and_keep_their_real_rows(seed):
+    counts = np.random.default_rng(seed).integers(2, 150, 2 + seed % 3)
+    X, y = scattered(*counts, seed=seed)
+    rows, new_y, _ = resampled(X, y + 2, seed=seed)
+    assert np.bincount(new_y - 2).tolist() == [counts.max()] * len(counts)
+    assert (rows[: len(X)] == X).all()
+    assert (resampled(X, y + 2, seed=seed)[0] == rows).all()
+
+
+@pytest.mark.parametrize(
+    ("options", "counts"),
+    [({"ratio": 0.5}, [200, 100]), ({"ratio": 0.05}, [200, 30]), ({"sizes": "150, 77"}, [150, 77])],
+)
+def test_ratio_and_sizes(options, counts):
+    assert np.bincount(resampled(*scattered(200, 30), **options)[1]).tolist() == counts
+
+
+@pytest.mark.parametrize("sizes", ["5", "1,000, 20", "a, b", "0, 9", "-1, 9", "9, 99999999999"])
+def test_wrong_sizes_are_refused(sizes):
+    with pytest.raises(UserError, match="class sizes"):
+        resampled(*scattered(20, 9), sizes=sizes)
+
+
+def test_scattered_events_relax_the_rule_and_clustered_ones_do_not():
+    X, y = scattered(184, 16)
+    assert "relaxed" in resampled(X, y)[2]
+    X[y == 1] = X[y == 1] / 10 + 20
+    X[-1] = 0  # a stray event among the others, which must breed no new rows
+    rows, _, notes = resampled(X, y)
+    assert not notes
+    assert rows[200:].min() > 19
+
+
+def test_identical_events_give_exactly_the_rows_asked_for():
+    X, y = scattered(97, 4)
+    X[y == 1] = 3
+    rows, new_y, _ = resampled(X, y)
+    assert rows[new_y == 1].tolist() == [[3] * 4] * 97
+
+
+def test_few_events_use_fewer_neighbours_and_one_is_refused():
+    assert "4 neighbours instead of 5" in resampled(*scattered(100, 5))[2]
+    with pytest.raises(UserError, match="only one row"):
+        resampled(*scattered(100, 1))
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("bins", ["none", "quantile"])
+def test_categories_bins_and_blanks_stay_real(name, bins):
+    frame = loans(120).assign(owner=["yes", "no", "no"] * 40)
+    columns = frame[["income", "job", "owner", "noise"]]
+    preparation = Preparation.learn(columns, Binning(kind=bins))
+    X = preparation.encode(columns)
+    made = resampled(X, frame["bad"].to_numpy(), name, preparation=preparation, neighbours=20)[0]
+    for block in preparation.blocks[1:3] if bins == "none" else preparation.blocks:
+        assert set(map(tuple, made[:, block])) == set(map(tuple, X[:, block]))
+    if bins == "none":
+        assert set(made[:, 1]) == {0, 1}
+        assert not made[made[:, 1] == 1, 0].any()
+
+
+def test_validation_rows_are_never_resampled():
+    X, y = scattered(160, 40)
+    fold = Fold(np.arange(0, 200, 2), np.arange(1, 200, 2))
+    batches = make_batches(X, y, [fold], SAMPLERS.build("kmeans-smote", {}, 0))
+    assert (batches.counts_before, batches.counts_after) == ([160, 40], [160, 160])
+    assert np.bincount(batches.inner[0].y).tolist() == [80, 80]
+    assert (batches.inner[0].validation[0] == X[1::2]).all()
+
+
+def test_a_wrapper_runs_in_the_samplers_place_and_may_give_weights():
+    class Weigher:
+        def __init__(self, sampler):
+            self.ratio = sampler.ratio
+
+        def fit_resample(self, X, y):
+            return X, y, self.ratio + y
+
+    cases, chosen = loan_cases(200), stage(sampler="kmeans-smote")
+    whole = resample(cases, select(cases, chosen, 0), chosen, 0, Weigher).batches.whole
+    assert (whole.weights == 1 + cases.labels).all()
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("model", ["logistic", "xgboost", "forest", "svm", "balanced-forest"])
+def test_risk_stays_calibrated(name, model):
+    fitted = fit_stage(loan_cases(2000), stage(model, sampler=name), 0)
+    new = loans(20_000, seed=1)
+    risk = fitted.classifier.probabilities(new)[:, 1]
+    assert risk.mean() == pytest.approx(new["bad"].mean(), rel=0.1)
+    assert ((risk - new["bad"]) ** 2).mean() < new["bad"].var()
+    skipped = model == "balanced-forest"
+    assert (fitted.counts_after == fitted.counts_before) == skipped
+    assert any("was skipped" in text for text in fitted.notes) == skipped
+
+
+@pytest.mark.parametrize(
+    ("file", "outcome"),
+    [
+        ("HR_comma_sep.csv", "left"),
+        ("WA_Fn-UseC_-HR-Employee-Attrition.csv", "Attrition"),
+        ("turnover.csv", "event"),
+    ],
+)
+def test_the_staff_files_are_always_balanced(public_file, file, outcome):
+    frame = read_path(public_file(file)).frame
+    y = frame[outcome].factorize()[0]
+    preparation = Preparation.learn(frame.drop(columns=outcome))
+    X = preparation.encode(frame)
+    for seed in range(7):
+        rows = np.random.default_rng(seed).random(len(y)) < 0.7
+        counts = np.bincount(resampled(X[rows], y[rows], seed=seed, preparation=preparation)[1])
+        assert counts.tolist() == [np.bincount(y[rows]).max()] * 2
