@@ -1,15 +1,20 @@
 """What is to be predicted: a column, and which of its values count as what."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
+import pandas as pd
+from pydantic import model_validator
 
 from ..base.arrays import Integers
 from ..base.errors import UserError, counted, quoted
 from ..base.reporter import note
 from ..base.values import Value
 from .table import Table
+from .thresholded import band_names, banded
 
 MIN_ROWS = 30
 MIN_CLASS_ROWS = 5
@@ -19,12 +24,34 @@ MAX_VALUES = 100
 
 
 class Target(Value):
-    """Events against non-events, or else `classes`. Rows with any other value are left out."""
+    """Events against non-events, or else `classes`. Rows with any other value are left out.
+
+    With `cuts`, the values are the bands of a number column, such as "under 3" and "3 or more".
+    """
 
     column: str
     events: tuple[str, ...] = ()
     non_events: tuple[str, ...] = ()
     classes: tuple[str, ...] = ()
+    cuts: tuple[float, ...] = ()
+
+    @model_validator(mode="after")
+    def _names_its_bands(self) -> Self:
+        if not self.cuts:
+            return self
+        rising = list(self.cuts) == sorted(set(self.cuts))
+        if not (rising and all(map(math.isfinite, self.cuts)) and len(self.cuts) < MAX_CLASSES):
+            raise UserError(
+                f"“{self.column}” cannot be cut at those thresholds; "
+                f"give up to {MAX_CLASSES - 1} different numbers, smallest first."
+            )
+        bands = band_names(self.cuts)
+        if unknown := [value for group in self.groups for value in group if value not in bands]:
+            raise UserError(
+                f"Cut as it is, “{self.column}” has no band {quoted(unknown)}; "
+                f"choose from {quoted(bands, limit=MAX_CLASSES)}."
+            )
+        return self
 
     @property
     def groups(self) -> tuple[tuple[str, ...], ...]:
@@ -55,17 +82,29 @@ OUTCOME = Wording("outcome", "good", "not good", "--good", None)
 TREATMENT = Wording("treatment", "treated", "the control", "--treated", "--control")
 
 
-def value_counts(table: Table, column: str, wording: Wording = TARGET) -> dict[str, int]:
+def count_values(table: Table, column: str, cuts: Sequence[float] = ()) -> dict[str, int]:
+    """Rows per value or band that occurs, in display order, with no checks."""
+    counts = _labels(table, column, cuts).value_counts(sort=False)
+    return {str(value): int(count) for value, count in counts.items() if count}
+
+
+def value_counts(
+    table: Table, column: str, wording: Wording = TARGET, cuts: Sequence[float] = ()
+) -> dict[str, int]:
     """Rows per value, in display order, for a column that can be split into classes."""
     found = table.columns[table.column(column)]
-    if found.distinct > (MAX_CLASSES if found.kind == "number" else MAX_VALUES):
+    if not cuts and found.distinct > (MAX_CLASSES if found.kind == "number" else MAX_VALUES):
         what = "is a continuous number, with" if found.kind == "number" else "has"
         raise UserError(
             f"The {wording.noun} “{found.name}” {what} {found.distinct:,} different values; "
             "choose a column with a few classes, such as yes and no."
         )
-    counts = table.labels(found.name).value_counts(sort=False)
-    present = {str(value): int(count) for value, count in counts.items() if count}
+    present = count_values(table, found.name, cuts)
+    if cuts and len(present) == 1:
+        raise UserError(
+            f"The {wording.noun} “{found.name}” is {quoted(present)} wherever it is filled in; "
+            "move the threshold so that there are rows on both sides."
+        )
     if len(present) < 2:
         what = f"has only one value, {quoted(present)}" if present else "is blank in every row"
         raise UserError(
@@ -77,7 +116,7 @@ def value_counts(table: Table, column: str, wording: Wording = TARGET) -> dict[s
 
 def class_of_rows(table: Table, target: Target) -> Integers:
     """Each row's class, or -1 if it is left out, with no checks and no notes."""
-    labels = table.labels(table.column(target.column))
+    labels = _labels(table, target.column, target.cuts)
     index = {value: number for number, values in enumerate(target.groups) for value in values}
     # A blank's code is -1, which picks the last entry.
     lookup = np.array([*(index.get(value, -1) for value in labels.cat.categories), -1])
@@ -87,7 +126,7 @@ def class_of_rows(table: Table, target: Target) -> Integers:
 
 def label_rows(table: Table, target: Target, wording: Wording = TARGET) -> Integers:
     """Each row's class, or -1 if it is left out; refuses what cannot be learnt from."""
-    counts = value_counts(table, target.column, wording)
+    counts = value_counts(table, target.column, wording, target.cuts)
     _check_groups(target, wording)
     classes = class_of_rows(table, target)
     sizes = np.bincount(classes[classes >= 0], minlength=len(target.groups))
@@ -101,6 +140,11 @@ def label_rows(table: Table, target: Target, wording: Wording = TARGET) -> Integ
         rows = counted(sum(others.values()), "row")
         note(f"Left out {rows} where {subject} {which} {quoted(others)}.")
     return classes
+
+
+def _labels(table: Table, column: str, cuts: Sequence[float]) -> "pd.Series[str]":
+    column = table.column(column)
+    return banded(table, column, cuts) if cuts else table.labels(column)
 
 
 def _check_groups(target: Target, wording: Wording) -> None:

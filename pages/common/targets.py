@@ -1,6 +1,9 @@
 """Choosing a column and saying which of its values count as what."""
 
+from collections.abc import Sequence
+
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.base.errors import counted, quoted
 from core.data.target import MAX_CLASSES, Target, Wording, value_counts
@@ -16,45 +19,60 @@ def target_picker(
 ) -> Target | None:
     """`labels` name the column's widget, the event's and the non-event's."""
     table, key = draft.table, wording.noun
-    first, second, third = st.columns(3)
-    with first:
+    places = st.columns(3)
+    with places[0]:
         now = target.column if target else None
         column = one_of(labels[0], key, now, list(table.columns), placeholder="Choose a column")
     if column is None:
         return target
     if target is None or column != target.column:
         target = suggest_values(table, column, wording)
-    counts = draft.remembered(("values", column), lambda: value_counts(table, column, wording))
+    return values_picker(draft, target, wording, labels[1:], places)
+
+
+def values_picker(
+    draft: Draft,
+    target: Target,
+    wording: Wording,
+    labels: tuple[str, str],
+    places: Sequence[DeltaGenerator],
+) -> Target:
+    """The event's and the non-event's widgets, in the last two of three places."""
+    table, key, column, cuts = draft.table, wording.noun, target.column, target.cuts
+    first, second, third = places
+    counts = draft.remembered(
+        ("values", column, cuts), lambda: value_counts(table, column, wording, cuts)
+    )
     shown = {value: f"{value} ({count:,})" for value, count in counts.items()}
     if wording.allows_classes and 2 < len(counts) <= MAX_CLASSES:
         with first:
             apart = toggle("Predict each value as its own class", "classes", bool(target.classes))
         if apart != bool(target.classes):
             *rest, last = counts
-            target = Target(column=column, events=(last,), non_events=tuple(rest))
-            target = Target(column=column, classes=tuple(counts)) if apart else target
+            target = Target(column=column, cuts=cuts, events=(last,), non_events=tuple(rest))
+            target = Target(column=column, cuts=cuts, classes=tuple(counts)) if apart else target
     if target.classes:
         with second:
             classes = some_of("Classes, in order", f"{key} classes", target.classes, shown)
         target = target.but(classes=classes or target.classes)
     elif len(counts) == 2:
         with second:
-            event = one_of(labels[1], f"{key} event", next(iter(target.events), ""), shown)
+            event = one_of(labels[0], f"{key} event", next(iter(target.events), ""), shown)
         (other,) = (value for value in counts if value != event)
-        third.text_input(labels[2], shown[other], disabled=True)
+        third.text_input(labels[1], shown[other], disabled=True)
         target = target.but(events=(event,), non_events=(other,))
     else:
         with second:
-            events = some_of(labels[1], f"{key} events", target.events, shown)
+            events = some_of(labels[0], f"{key} events", target.events, shown)
         with third:
             others = {value: text for value, text in shown.items() if value not in events}
-            non_events = some_of(labels[2], f"{key} non-events", target.non_events, others)
+            non_events = some_of(labels[1], f"{key} non-events", target.non_events, others)
         target = target.but(events=events, non_events=non_events)
-    _left_out(len(table), counts, target)
+    show_left_out(len(table), counts, target)
     return target
 
 
-def _left_out(rows: int, counts: dict[str, int], target: Target) -> None:
+def show_left_out(rows: int, counts: dict[str, int], target: Target) -> None:
     used = {value for values in target.groups for value in values}
     if left_out := rows - sum(counts.get(value, 0) for value in used):
         others = [value for value in counts if value not in used]
