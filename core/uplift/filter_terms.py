@@ -25,6 +25,14 @@ class Design:
         return (self.terms * self.rows) @ self.terms.T
 
 
+class RowDesign(Design):
+    """Every cell is one row, which saves weighting the terms."""
+
+    def products(self) -> Floats:
+        # For so few and such long terms, dot products are quicker than a matrix product.
+        return np.array([[first @ second for second in self.terms] for first in self.terms])
+
+
 class Arms:
     """Splits columns into control and treated. Each design's terms can add up to a constant."""
 
@@ -38,7 +46,7 @@ class Arms:
         if pd.api.types.is_numeric_dtype(column) or pd.api.types.is_datetime64_any_dtype(column):
             terms = _polynomials(as_numbers(column)[self._by_arm], order)
             parts = np.hsplit(terms, [len(self._members[0])])
-            control, treated = map(Design, parts, self._ones, self._good)
+            control, treated = map(RowDesign, parts, self._ones, self._good)
             return control, treated
         (plan,) = Preparation.learn(column.to_frame()).plans
         assert isinstance(plan, CategoryPlan)
@@ -64,20 +72,22 @@ def _polynomials(values: Floats, order: int) -> Floats:
     if not present:
         return np.ones((1, len(values)))
     terms = np.empty((order + 2, len(values)))
-    terms[0] = ~blank / np.sqrt(present)
+    terms[0] = 1 / np.sqrt(present)
+    terms[0, blank] = 0
     # Measured from one of its own values, a constant is exactly zero.
     shifted = values - values[blank.argmin()]
     shifted[blank] = 0
     shifted -= shifted.sum() / present
     count = 1
     while count <= order:
-        power = shifted * terms[count - 1]
+        power = np.multiply(shifted, terms[count - 1], out=terms[count])
         whole = np.linalg.norm(power)
-        power -= (terms[:count] @ power) @ terms[:count]
+        for lower in terms[:count]:
+            power -= (lower @ power) * lower
         new = np.linalg.norm(power)
         if new <= LEAST_NEW_SHARE * whole:
             break
-        np.divide(power, new, out=terms[count])
+        power *= 1 / new
         count += 1
     if present < len(values):
         terms[count] = blank / np.sqrt(len(values) - present)

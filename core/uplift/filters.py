@@ -64,7 +64,8 @@ class _Squares:
         pooled = np.block([[products[0] + products[1], edge], [edge.T, rows[1]]])
         pooled_sums = np.append(sums[0] + sums[1], good[1])
         fit, shared_rank = _solve(pooled, pooled_sums)
-        return cls(sum(good) - fit @ pooled_sums, apart, rank - shared_rank, int(sum(rows)) - rank)
+        shared = sum(good) - fit @ pooled_sums
+        return cls(float(shared), float(apart), rank - shared_rank, int(sum(rows)) - rank)
 
 
 _Test = Callable[[Design, Design, _Squares], tuple[float, float]]  # gives the score and log p
