@@ -46,8 +46,8 @@ class Arms:
         if pd.api.types.is_numeric_dtype(column) or pd.api.types.is_datetime64_any_dtype(column):
             terms = _polynomials(as_numbers(column)[self._by_arm], order)
             parts = np.hsplit(terms, [len(self._members[0])])
-            control, treated = map(RowDesign, parts, self._ones, self._good)
-            return control, treated
+            control_rows, treated_rows = map(RowDesign, parts, self._ones, self._good)
+            return control_rows, treated_rows
         (plan,) = Preparation.learn(column.to_frame()).plans
         assert isinstance(plan, CategoryPlan)
         codes, size = plan.codes(column), plan.slots

@@ -90,5 +90,7 @@ def _difference(treated_good: int, treated: int, control_good: int, control: int
 def _wilson(good: int, rows: int) -> tuple[float, float, float]:
     """A rate, and how far its Wilson interval reaches below and above it."""
     share = share_of(good, rows)
-    assert share.value is not None and share.low is not None and share.high is not None
+    assert share.value is not None
+    assert share.low is not None
+    assert share.high is not None
     return share.value, share.value - share.low, share.high - share.value
