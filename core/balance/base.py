@@ -34,7 +34,8 @@ class Sampler(BaseEstimator):
     def fit_resample(self, X: Floats, y: Integers) -> tuple[Floats, Integers]:
         checkpoint()
         X, y = check_X_y(X, y, dtype=np.float32)
-        classes, labels, counts = np.unique(y, return_inverse=True, return_counts=True)
+        classes, counts = np.unique(y, return_counts=True)
+        labels: Integers = np.searchsorted(classes, y)
         asked = parse_sizes(self.sizes, counts) if self.sizes.strip() else self._sizes(counts)
         if (asked != counts).any():
             X, labels = self._resample(X, labels, asked)

@@ -7,19 +7,38 @@ from imblearn.ensemble import BalancedRandomForestClassifier
 
 from ..balance.batches import Batch
 from .forests import ROWS_PER_TREE, Forest
+from .trees import Trees
 
 
 class BalancedForest(Forest):
+    """`class_rows` limits each class's rows per tree; 0 means as many as the rarest class has."""
+
+    def __init__(
+        self,
+        trees: int = 150,
+        depth: int = 24,
+        split_rows: int = 0,
+        class_rows: int = 0,
+        random_state: int = 0,
+    ) -> None:
+        super().__init__(trees, depth, split_rows, random_state)
+        self.class_rows = class_rows
+
+    def _learn(self, batch: Batch) -> Trees:
+        # Larger samples give bolder scores, so the final fit keeps the size that was calibrated.
+        self.tuned_["class_rows"] = self._rows_per_class(batch)
+        return super()._learn(batch)
+
+    def _rows_per_class(self, batch: Batch) -> int:
+        # Below the plain forest's limit, at which it would draw a second sample of its own.
+        most = (ROWS_PER_TREE - 1) // len(self.classes_)
+        return min(int(np.bincount(batch.y).min()), self.class_rows or most, most)
+
     def _rows_per_tree(self, batch: Batch) -> int:
-        # Below the plain forest's limit, from which it would draw a second sample of its own.
-        classes = len(self.classes_)
-        return classes * min(int(np.bincount(batch.y).min()), (ROWS_PER_TREE - 1) // classes)
+        return len(self.classes_) * self._rows_per_class(batch)
 
     def _unfitted(self, batch: Batch) -> Any:
-        classes = len(self.classes_)
+        sizes = dict.fromkeys(range(len(self.classes_)), self._rows_per_class(batch))
         return BalancedRandomForestClassifier(
-            max_depth=self.depth,
-            sampling_strategy=dict.fromkeys(range(classes), self._rows_per_tree(batch) // classes),
-            replacement=True,
-            bootstrap=False,
+            max_depth=self.depth, sampling_strategy=sizes, replacement=True, bootstrap=False
         )
