@@ -1,6 +1,7 @@
 """The work that pages send to the background. Naming it here loads no modelling library."""
 
 from ..data.table import Table
+from ..output.scored_file import ScoredFile
 from ..study.hindsight import Suspect, checklist
 from ..study.recipe import Recipe, RiskTask
 from ..study.result import Result
@@ -15,3 +16,7 @@ def run_recipe(recipe: Recipe, table: Table) -> Result:
 def find_suspects(recipe: Recipe, table: Table) -> list[Suspect]:
     assert isinstance(recipe.task, RiskTask)
     return checklist(table, recipe.task.target, recipe.roles)
+
+
+def score_file(result: Result, source: bytes, name: str) -> ScoredFile:
+    return ScoredFile.of(result, source, name)

@@ -10,7 +10,7 @@ from .visitors import clear_workspace, current_workspace, idle_minutes
 PAGES = {
     "Data": {"data": "Data", "explore": "Explore"},
     "Risk": {"models": "Models", "explain": "Explain"},
-    "Uplift": {"uplift": "Uplift"},
+    "Uplift": {"uplift": "Uplift", "targeting": "Targeting"},
 }
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 2.6rem 2.5rem 4rem; max-width: 1400px; }
