@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.explain.targeting import Roster
+from core.explain.targeting import Roster, arms_compare
 from core.output.escaping import for_markdown
 from core.output.findings import effect_finding
 from core.output.target_lists import plan_finding
@@ -33,8 +33,6 @@ top = st.container()
 plan = plan_inputs(draft, roster, supported)
 with top:
     display.answer(plan_finding(plan))
-    if set(verdict.doubts) - {"no difference"}:
-        st.caption("These figures rest on the same doubtful comparison, so take them as a guess.")
 
 gain, listed, groups, drivers, pilot, new_file = st.tabs(
     ["Net gain", "The list", "Groups", "Drivers", "Pilot", "Score a new file"],
@@ -47,7 +45,10 @@ for tab in (groups, drivers, new_file):
 
 if gain.open:
     with gain:
-        views.show_gain(plan)
+        if arms_compare(result):
+            views.show_gain(plan)
+        else:
+            st.info("No gain can be estimated from this table. The list and the pilot still work.")
 if listed.open:
     with listed:
         views.show_list(work, roster, plan)

@@ -1,6 +1,6 @@
 """Everyone in a table, scored by models that did not train on them, and plans for treating them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -52,7 +52,7 @@ class Roster:
         held_out, groups = evidence.nuisance.take(evidence.judged), evidence.groups[evidence.judged]
 
         def queue(scores: Floats, ranking: Ranking) -> Queue:
-            by_rank = EffectByRank.of(held_out, ranking, groups)
+            by_rank = EffectByRank.of(held_out, ranking, groups, arms_compare(result))
             return Queue.of(scores, in_run, by_rank, result.recipe.seed)
 
         arm_is_given = table.frame[table.column(task.treatment.column)].notna().to_numpy()
@@ -126,12 +126,18 @@ class Plan:
         return Outcome(count, extra, self.stakes.net(extra, count))
 
 
+def arms_compare(result: UpliftResult) -> bool:
+    """With a tiny arm or thin overlap, an effect's interval is narrow and wrong; none is given."""
+    return set(result.summary.verdict.doubts) <= {"no difference"}
+
+
 def segments_of(result: UpliftResult, table: Table) -> list[Segment]:
     """Their members are the run's rows, in its order."""
     evidence = result.evidence
     assert evidence is not None
     frame = table.frame[result.summary.features].take(evidence.rows)
-    return find_segments(frame, evidence.uplift, evidence.nuisance, evidence.groups)
+    found = find_segments(frame, evidence.uplift, evidence.nuisance, evidence.groups)
+    return found if arms_compare(result) else [replace(one, effect=Estimate()) for one in found]
 
 
 def _features(result: UpliftResult) -> list[str]:

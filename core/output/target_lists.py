@@ -56,7 +56,7 @@ def plan_finding(plan: Plan) -> str:
     outcome = plan.outcome(plan.basis, plan.count)
     who = f"Treating the {plan.count:,} with the highest {plan.basis} of {eligible}"
     if outcome.extra.value is None:
-        return f"{who} cannot be valued: too few held-out rows like them were in each arm."
+        return f"{who} cannot be valued: the table has too few comparable rows in each arm."
     return (
         f"{who} should bring {outcome.extra.text('z,.0f')} extra good outcomes, "
         f"for a net gain of {outcome.net.text('z,.0f')}."

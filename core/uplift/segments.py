@@ -50,20 +50,22 @@ def find_segments(
     least_gain = max(LEAST_GAIN * float(uplift.var()), 1e-10) * growing.sum()
     scores = nuisance.effects()
 
-    def leaves(members: Flags, rules: tuple[str, ...]) -> Iterator[Segment]:
-        if len(rules) < DEPTH:
+    def leaves(members: Flags, rules: dict[tuple[str, int], str], depth: int) -> Iterator[Segment]:
+        if depth < DEPTH:
             rows, values = frame[members & growing], uplift[members & growing]
             splits = [_best_split(rows[name], values, fewest) for name in frame]
             if (best := max(splits, key=lambda split: split.gain)).gain > least_gain:
-                for side, rule in _sides(best, frame[best.column], members):
-                    yield from leaves(side, (*rules, rule))
+                for way, (side, rule) in enumerate(_sides(best, frame[best.column], members)):
+                    # A narrower rule on the same column takes the place of the wider one.
+                    key = (best.column, 0 if best.cut is None else way)
+                    yield from leaves(side, rules | {key: rule}, depth + 1)
                 return
         has_both_arms = np.ptp(nuisance.treated[members]) > 0
         effect = mean_of(scores, groups, members.astype(float)) if has_both_arms else Estimate()
-        rule = ", and ".join(rules) or "Everyone"
+        rule = ", and ".join(rules.values()) or "Everyone"
         yield Segment(rule, members, float(uplift[members].mean()), effect)
 
-    return sorted(leaves(np.ones(len(frame), dtype=bool), ()), key=lambda one: -one.predicted)
+    return sorted(leaves(np.ones(len(frame), dtype=bool), {}, 0), key=lambda one: -one.predicted)
 
 
 def _best_split(column: "pd.Series[Any]", uplift: Floats, fewest: float) -> _Split:

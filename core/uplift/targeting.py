@@ -23,21 +23,27 @@ class EffectByRank:
 
     effects: Floats
     covariance: Floats
-    estimable: Flags  # the band holds rows of both arms
+    estimable: Flags  # the arms can be compared, and the band holds rows of both
 
     @classmethod
-    def of(cls, nuisance: Nuisance, ranking: Ranking, groups: Integers) -> "EffectByRank":
+    def of(
+        cls, nuisance: Nuisance, ranking: Ranking, groups: Integers, comparable: bool = True
+    ) -> "EffectByRank":
         treated, scores = nuisance.treated == 1, nuisance.effects()
         rarer = min(treated.sum(), (~treated).sum())
         count = int(np.clip(np.sqrt(rarer) / 3, FEWEST_BANDS, MOST_BANDS))
-        effects, errors, estimable = [], [], []
-        for ahead, behind in pairwise(map(ranking.within, np.linspace(0, 1, count + 1))):
-            weights = (behind - ahead) / (behind - ahead).sum()
-            effects.append(scores @ weights)
-            errors.append(np.bincount(groups, weights * (scores - effects[-1])))
-            estimable.append(min(weights @ treated, weights @ ~treated) > 1e-9)
-        by_group = np.array(errors, dtype=float)
-        return cls(np.array(effects), by_group @ by_group.T, np.array(estimable))
+        effects, estimable = np.empty(count), np.empty(count, dtype=bool)
+        errors = np.empty((count, groups.max() + 1))
+        for band, (start, end) in enumerate(pairwise(np.linspace(0, 1, count + 1))):
+            rows = np.flatnonzero((ranking.start < end - 1e-12) & (ranking.end > start + 1e-12))
+            inside = Ranking(ranking.start[rows], ranking.end[rows])
+            weights = inside.within(end) - inside.within(start)
+            weights /= weights.sum()
+            effects[band] = (scores[rows] * weights).sum()
+            misses = weights * (scores[rows] - effects[band])
+            errors[band] = np.bincount(groups[rows], misses, errors.shape[1])
+            estimable[band] = comparable and 0 < treated[rows].sum() < len(rows)
+        return cls(effects, errors @ errors.T, estimable)
 
     def total(self, places: Floats) -> Estimate:
         """Extra good outcomes from treating people who stand at these places, from 0 to 1."""

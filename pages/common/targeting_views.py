@@ -117,16 +117,20 @@ def show_drivers(result: UpliftResult) -> None:
 
 def show_pilot(draft: Draft, work: Work[UpliftResult], roster: Roster, plan: Plan) -> None:
     rows, (first, second, *_) = np.sort(plan.eligible), st.columns(3)
+    chance = 1 - float(roster.risk[rows].mean())
+    # Five points, unless that would be over half of all the bad outcomes.
+    usual = float(np.clip(round(50 * (1 - chance), 1), 0.1, 5))
     with first:
         label, about = (
             "Smallest gain worth finding (points)",
             "Half the gain takes four times as many.",
         )
-        gain = kept(draft, number, label, "pilot gain", 5.0, 0.1, 50.0, step=0.5, help=about) / 100
+        gain = (
+            kept(draft, number, label, "pilot gain", usual, 0.1, 50.0, step=0.5, help=about) / 100
+        )
     with second:
         about = "The same seed draws the same list."
         seed = kept(draft, number, "Seed of the draw", "pilot seed", 0, 0, 10**9, help=about)
-    chance = 1 - float(roster.risk[rows].mean())
     needed = arm_size(chance, gain)
     per_arm = min(needed, len(rows) // 2)
     st.write(

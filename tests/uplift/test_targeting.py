@@ -93,6 +93,17 @@ def test_ranks_with_no_treated_rows_are_not_estimable():
     assert by_rank.total(np.array([0.9])).value is not None
 
 
+def test_arms_that_are_too_unalike_give_a_list_but_no_figure():
+    table = table_of(staff(steering=4)[0])
+    result = run(uplift_recipe(), table)
+    roster = Roster.of(result, table)
+    plan = Plan.of(roster, roster.eligible(), "risk", Stakes(100, 5000), 50)
+    assert len(lists.ranked_list(roster, plan)) == 50
+    assert "cannot be valued" in lists.plan_finding(plan)
+    assert all(outcome.net == Estimate() for outcome in plan.comparison().values())
+    assert all(segment.effect == Estimate() for segment in segments_of(result, table))
+
+
 def test_the_count_comes_from_predictions_within_the_limit(study):
     paying = (study.roster.uplift[study.roster.eligible()] > 0.02).sum()
     assert plan_of(study, most=10**6).count == paying
