@@ -12,6 +12,7 @@ from ..base.arrays import Floats
 from ..base.reporter import checkpoint
 from ..base.threads import threads
 from .base import FormClassifier
+from .forms import Form
 from .trees import GrownTree, Trees
 
 MOST_ROUNDS = 1_000
@@ -75,17 +76,30 @@ class XGBoost(FormClassifier):
 
 
 def grow_lightgbm(
-    settings: dict[str, Any], batch: Batch, rounds: int, seed: int
+    settings: dict[str, Any],
+    batch: Batch,
+    rounds: int,
+    seed: int,
+    start: Form | None = None,
+    patience: int = PATIENCE,
+    check_weights: Floats | None = None,
 ) -> tuple[Trees, int]:
-    """The trees, and the number of rounds kept."""
+    """The trees, and the number of rounds kept. They add to the scores of `start`, if given."""
+
+    def head_start(X: Floats) -> Floats | None:
+        return None if start is None else start.raw(X)[:, 0]
+
     common = {"seed": seed, "num_threads": threads(), "verbose": -1}
     settings = settings | common | {"deterministic": True, "force_col_wise": True}
-    rows = lightgbm.Dataset(batch.X, batch.y, weight=batch.weights, params=settings)
+    rows = lightgbm.Dataset(
+        batch.X, batch.y, weight=batch.weights, init_score=head_start(batch.X), params=settings
+    )
     callbacks: list[Any] = [lambda _: checkpoint()]
     checks = []
     if not rounds and batch.validation is not None:
-        checks = [rows.create_valid(*batch.validation)]
-        callbacks.append(lightgbm.early_stopping(PATIENCE, verbose=False))
+        X, y = batch.validation
+        checks = [rows.create_valid(X, y, check_weights, init_score=head_start(X))]
+        callbacks.append(lightgbm.early_stopping(patience, verbose=False))
     booster = lightgbm.train(
         settings,
         rows,

@@ -1,6 +1,7 @@
 """What a filter found out about one column."""
 
 from ..base.values import Value
+from ..evaluation.intervals import Estimate
 
 
 class ColumnTest(Value):
@@ -11,3 +12,12 @@ class ColumnTest(Value):
     freedom: int = 0  # how many terms were tested
     p_value: float | None = None
     skipped: str | None = None  # why there is no score
+
+
+class Selection(Value):
+    """The columns' tests, strongest first, and how the Qini fared as the weakest were dropped."""
+
+    tests: list[ColumnTest]
+    kept: list[str]
+    sizes: list[int] = []
+    qinis: list[Estimate] = []

@@ -6,6 +6,8 @@ from typing import Self
 import numpy as np
 
 from ..base.arrays import Floats, Integers
+from ..evaluation.intervals import Estimate
+from .qini import mean_of
 
 LEAST_PROPENSITY = 0.01
 
@@ -39,6 +41,14 @@ class Nuisance:
         surprise = self.good - np.where(self.treated, self.if_treated, self.if_untreated)
         correction = (2 * self.treated - 1) * self.weights(least) * surprise
         return self.if_treated - self.if_untreated + correction
+
+    def raw_difference(self, groups: Integers) -> Estimate:
+        """The good rate among the treated less that among the controls."""
+        control, treated = (
+            np.full(len(groups), self.good[self.treated == arm].mean()) for arm in (0, 1)
+        )
+        plain = replace(self.as_randomised(), if_untreated=control, if_treated=treated)
+        return mean_of(plain.effects(), groups)
 
     def raw_effects(self) -> Floats:
         """Scores whose running sum is the study's curve, TR/N_T − CR/N_C."""

@@ -1,17 +1,79 @@
 """Fitting the propensity and outcome models."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from ..balance.batches import make_batches
+from ..balance.batches import Batch
 from ..base.arrays import Floats, Integers
 from ..data.cases import Cases
 from ..data.preparation import Preparation
 from ..data.splits import Fold, inner_folds
-from ..models.boosters import LightGBM
-from ..models.calibration import fit_calibrated
-from ..models.forms import Scorer
-from ..models.linear import Logistic
+from ..models.boosters import grow_lightgbm
+from ..models.forms import Form, Linear, Scorer, sigmoid
+from ..models.newton import deviance, fit_ridge, one_hot, with_ones
 from .classes import arm_and_outcome
+
+_BOOSTING = {
+    "objective": "binary",
+    "learning_rate": 0.2,
+    "min_data_in_leaf": 20,
+    "lambda_l2": 5.0,
+    "max_bin": 63,
+}
+PENALTIES = (3000.0, 500.0, 100.0, 20.0, 4.0, 0.8)
+PATIENCE = 5
+# What the trees must gain on validation rows, in log-likelihood, to be more than a fluke.
+LEAST_GAIN = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class CrossFit:
+    scorer: Scorer  # the mean of the folds' models
+    held_out: Floats  # each row's probability from the fold that left it out
+
+
+def cross_fit(X: Floats, y: Integers, folds: list[Fold], seed: int) -> CrossFit:
+    """Logistic regression, with boosted trees for whatever it clearly misses.
+
+    Trees alone are too noisy for an interval on the effect to hold its level, and a linear model
+    alone would leave in any steering that is not linear.
+    """
+    parts: list[Form] = []
+    held_out = np.full(len(y), y.mean())
+    for fold in folds:
+        batch = Batch(X[fold.train], y[fold.train], None, (X[fold.test], y[fold.test]))
+        forms = _line_and_trees(batch, seed)
+        held_out[fold.test] = sigmoid(np.sum([f.raw(X[fold.test]) for f in forms], axis=0)[:, 0])
+        parts += forms
+    scorer = Scorer(tuple(parts), np.full(len(parts), 1 / len(folds)), np.zeros(1))
+    return CrossFit(scorer, held_out)
+
+
+def _line_and_trees(batch: Batch, seed: int) -> list[Form]:
+    assert batch.validation is not None
+    X, y = batch.validation
+    line = _line(batch, X, y)
+    leaves = int(np.clip(len(batch.y) // 400, 4, 16))
+    trees, _ = grow_lightgbm(_BOOSTING | {"num_leaves": leaves}, batch, 0, seed, line, PATIENCE)
+    start, truth = line.raw(X), one_hot(y, 1)
+    gain = deviance(start, truth) - deviance(start + trees.raw(X), truth)
+    return [line, trees] if gain > LEAST_GAIN else [line]
+
+
+def _line(batch: Batch, X_check: Floats, y_check: Integers) -> Linear:
+    """Eases the penalty for as long as the validation rows gain."""
+    X, truth, check_truth = with_ones(batch.X), one_hot(batch.y, 1), one_hot(y_check, 1)
+    tried: list[tuple[float, Linear]] = []
+    found = None
+    for penalty in PENALTIES:
+        found = fit_ridge(X, truth, penalty, found)
+        line = Linear(found[1:], found[0], np.zeros(len(found) - 1))
+        loss = deviance(line.raw(X_check), check_truth)
+        if tried and loss > tried[-1][0]:
+            break
+        tried.append((loss, line))
+    return tried[-1][1]
 
 
 def fit_nuisance(cases: Cases, fold: Fold, seed: int) -> Floats:
@@ -21,19 +83,15 @@ def fit_nuisance(cases: Cases, fold: Fold, seed: int) -> Floats:
     X, X_test = preparation.encode(training.frame), preparation.encode(cases.frame.take(fold.test))
     treated, good = arm_and_outcome(training.labels)
     folds = inner_folds(training, seed)
-
-    def fitted(X: Floats, y: Integers) -> Scorer:
-        members = [Logistic(), LightGBM(learning_rate=0.15, leaves=12, random_state=seed)]
-        return fit_calibrated(members, make_batches(X, y, folds)).scorer
-
-    outcome = fitted(with_arm(X, treated), good)
+    outcome = cross_fit(_with_arm(X, treated), good, folds, seed).scorer
     return np.column_stack(
         [
-            fitted(X, treated).probabilities(X_test)[:, 1],
-            *(outcome.probabilities(with_arm(X_test, arm))[:, 1] for arm in (0, 1)),
+            cross_fit(X, treated, folds, seed).scorer.probabilities(X_test)[:, 1],
+            *(outcome.probabilities(_with_arm(X_test, arm))[:, 1] for arm in (0, 1)),
         ]
     )
 
 
-def with_arm(X: Floats, arm: Integers | int) -> Floats:
-    return np.column_stack([X, np.broadcast_to(arm, len(X)).astype(np.float32)])
+def _with_arm(X: Floats, arm: Integers | int) -> Floats:
+    # On a large scale, so that the ridge penalty does not shrink the effect itself.
+    return np.column_stack([X, 5 * np.broadcast_to(arm, len(X)).astype(np.float32)])

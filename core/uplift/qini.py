@@ -39,6 +39,10 @@ class Ranking:
         """How much of each row lies in the top share."""
         return np.clip((share - self.start) / (self.end - self.start), 0, 1)
 
+    def top_tenth(self, values: Floats) -> list[float]:
+        """The mean of each column of `values` over the top decile."""
+        return list(np.average(values, axis=0, weights=self.within(0.1)))
+
     @property
     def lead(self) -> Floats:
         """How far ahead of the middle each row stands."""
