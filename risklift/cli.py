@@ -97,11 +97,12 @@ def _method_options(parser: ArgumentParser, uplift: bool) -> None:
     from core.balance.catalogue import SAMPLERS
     from core.models.catalogue import MODELS
     from core.selection.catalogue import SELECTORS
-    from core.uplift.catalogue import UPLIFT_METHODS
+    from core.uplift.catalogue import UPLIFT_METHODS, UPLIFT_SELECTORS
 
     _repeated(parser, "--ignore", "COL", "a column to set aside")
     _repeated(parser, "--keep", "COL", "a column to use though it would be set aside")
-    catalogues = {"--select": SELECTORS, "--balance": SAMPLERS, "--model": MODELS}
+    selectors = UPLIFT_SELECTORS if uplift else SELECTORS
+    catalogues = {"--select": selectors, "--balance": SAMPLERS, "--model": MODELS}
     for flag, catalogue in (({"--method": UPLIFT_METHODS} if uplift else {}) | catalogues).items():
         names = catalogue.names("uplift" if uplift else "risk")
         parser.add_argument(flag, choices=names, metavar="NAME", help=", ".join(names))

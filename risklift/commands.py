@@ -69,7 +69,9 @@ def _uplift(options: Namespace) -> dict[str, Any]:
         ),
         randomised=options.randomised,
     )
-    method = Choice(name=options.method) if options.method else task.method
+    # A classifier or a sampler can only be meant for LGWUM.
+    implied = "lgwum" if options.model or options.balance not in (None, "none") else "auto"
+    method = Choice(name=options.method or implied)
     return _run_task(task.but(method=method, stage=_stage(options, task.stage)), table, options)
 
 

@@ -18,11 +18,13 @@ def table_answer(table: Table) -> dict[str, Any]:
         | ({"mean": finite(table.frame[name].mean())} if column.kind == "number" else {})
         for name, column in table.columns.items()
     ]
-    return {"rows": len(table), "columns": columns, "notes": list(table.notes)}
+    read = table.found.model_dump(exclude_defaults=True)
+    return {"rows": len(table), "read": read, "columns": columns, "notes": list(table.notes)}
 
 
 def result_answer(result: "Result") -> dict[str, Any]:
     from core.output.findings import finding
+    from core.output.tables import class_rows
     from core.study.result import RiskResult
 
     summary = result.summary
@@ -35,6 +37,8 @@ def result_answer(result: "Result") -> dict[str, Any]:
     }
     if isinstance(result, RiskResult):
         answer["notes"] += filter(None, [result.summary.notice])
+        if len(result.summary.classes) > 2:
+            answer["classes"] = class_rows(result.summary)
         return answer | {"threshold": result.model.threshold}
     return answer | {"verdict": result.summary.verdict.word}
 
@@ -46,7 +50,7 @@ def show(answer: dict[str, Any], as_json: bool) -> None:
     if "finding" in answer:
         print(answer["finding"], end="\n\n")
     for name, value in answer.items():
-        if name == "columns":
+        if name in ("columns", "classes"):
             print(pd.DataFrame(value).to_string(index=False, na_rep=""))
         elif name == "metrics":
             print("metrics, with 95% intervals:")

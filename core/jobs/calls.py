@@ -5,6 +5,7 @@ from ..output.scored_file import ScoredFile
 from ..study.hindsight import Suspect, checklist
 from ..study.recipe import Recipe, RiskTask
 from ..study.result import Result
+from ..study.uplift_grid_result import UpliftGrid
 
 
 def run_recipe(recipe: Recipe, table: Table) -> Result:
@@ -20,3 +21,9 @@ def find_suspects(recipe: Recipe, table: Table) -> list[Suspect]:
 
 def score_file(result: Result, source: bytes, name: str) -> ScoredFile:
     return ScoredFile.of(result, source, name)
+
+
+def run_study_grid(recipe: Recipe, table: Table) -> UpliftGrid:
+    from ..study.uplift_grid import run_uplift_grid
+
+    return run_uplift_grid(recipe, table)

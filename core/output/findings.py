@@ -2,7 +2,8 @@
 
 from ..base.errors import quoted
 from ..evaluation.intervals import Estimate
-from ..study.result import Result, RiskResult, UpliftResult
+from ..study.result import Result, RiskResult, UpliftResult, UpliftSummary
+from ..study.uplift_grid_result import UpliftGrid
 
 
 def finding(result: Result) -> str:
@@ -29,6 +30,78 @@ def effect_finding(effect: Estimate) -> str:
     return f"The action has no clear effect on average: {points(effect)}."
 
 
+def arms(result: UpliftResult) -> str:
+    """Both arms in words."""
+    task, counts = result.task, result.summary.class_counts
+    good = f"{task.outcome.column} = {task.outcome.names[1]}"
+    return " ".join(
+        f"{title} are the {bad + well:,} rows with {task.treatment.column} = {name}; "
+        f"{well / (bad + well):.1%} of them have {good}."
+        for title, name, (bad, well) in (
+            ("The treated", task.treatment.names[1], counts[2:]),
+            ("The controls", task.treatment.names[0], counts[:2]),
+        )
+    )
+
+
+def questions(summary: UpliftSummary) -> list[tuple[str, str, str]]:
+    """The three questions, each with a short answer and its figures."""
+    effect, qini, lead = (summary.metrics[name] for name in ("effect", "qini", "qini_over_risk"))
+    comparable = set(summary.verdict.doubts) <= {"no difference"}
+
+    def reply(estimate: Estimate, below: str, unclear: str) -> str:
+        if not comparable:
+            return "Cannot tell"
+        return "Yes" if estimate.above_zero else below if estimate.below_zero else unclear
+
+    return [
+        (
+            "Does the action work on average?",
+            reply(effect, "No, it does harm", "Not clearly"),
+            f"Adjusted: {points(effect)}. Raw: {points(summary.metrics['raw_effect'])}.",
+        ),
+        (
+            "Does this ranking beat random?",
+            reply(qini, "No, it is worse", "No better than random"),
+            f"Adjusted Qini: {qini.text()}. Unadjusted: "
+            f"{summary.metrics['unadjusted_qini'].text()}.",
+        ),
+        (
+            "Does it beat treating the highest risk?",
+            reply(lead, "No, it is worse", "Not clearly"),
+            f"Its lead in Qini: {lead.text('+.3f')}.",
+        ),
+    ]
+
+
+def assumption(summary: UpliftSummary) -> str:
+    if summary.randomised:
+        return (
+            "Brackets hold 95% intervals. Treatment is taken to have been randomised, as you said."
+        )
+    return (
+        "Brackets hold 95% intervals. Adjusted figures assume that whatever decided who "
+        "was treated "
+        "is among the features, and that no feature was itself changed by the treatment."
+    )
+
+
+def uplift_grid_finding(grid: UpliftGrid) -> str:
+    rated = [cell for cell in grid.cells if cell.qini.value is not None]
+    if not rated:
+        return (
+            "No adjusted Qini is estimable. The unadjusted ones assume a randomised treatment, and "
+            "otherwise reward finding who was treated."
+        )
+    best = max(rated, key=lambda cell: cell.qini.value or 0)
+    return (
+        f"On {grid.held_out_rows:,} held-out rows, "
+        f"{sum(cell.qini.above_zero for cell in rated)} of "
+        f"{len(rated)} cells beat random once adjusted. The highest is {best.stage.describe()} at "
+        f"{best.qini.text()}, but the best of many is flattered by luck."
+    )
+
+
 def _risk_finding(result: RiskResult) -> str:
     summary = result.summary
     auc, accuracy = summary.metrics["auc"], summary.metrics["accuracy"]
@@ -36,6 +109,11 @@ def _risk_finding(result: RiskResult) -> str:
         return f"The model cannot be told from a coin toss: its held-out AUC is {auc.text()}."
     drivers = quoted(list(summary.importances)[:3])
     if len(summary.classes) > 2:
+        if (accuracy.low or 0) <= (summary.baseline["accuracy"] or 0):
+            return (
+                f"The model's accuracy, {accuracy.text('.0%')}, cannot be told from always naming "
+                f"the commonest class, though its AUC of {auc.text()} shows some signal."
+            )
         return (
             f"The model puts {accuracy.text('.0%')} of held-out rows in the right class, against "
             f"{summary.baseline['accuracy']:.0%} for always naming the commonest; it leans most "
@@ -50,6 +128,11 @@ def _risk_finding(result: RiskResult) -> str:
 def _uplift_finding(result: UpliftResult) -> str:
     summary = result.summary
     verdict, qini = summary.verdict, summary.metrics["qini"]
+    if set(verdict.doubts) - {"no difference"}:
+        return (
+            "The ranking is unproven, and the average effect cannot be trusted either: "
+            f"{verdict.reason}."
+        )
     if verdict.doubts:
         return f"The ranking is unproven: {verdict.reason}. " + effect_finding(
             summary.metrics["effect"]

@@ -19,7 +19,7 @@ from ..models.trees import Trees
 from ..study.model import Classifier, RiskModel, UpliftModel
 from ..study.recipe import Recipe, UpliftTask
 from ..study.result import Result, RiskResult, RiskSummary, UpliftResult, UpliftSummary
-from ..uplift.effects import FourClass
+from ..uplift.effects import Blend, FourClass, Lookup, Surface
 
 FORMAT = "risklift-model"
 FORMAT_VERSION = 1
@@ -32,6 +32,9 @@ FORMS: dict[str, Any] = {
     "uplift": UpliftModel,
     "classifier": Classifier,
     "four-class": FourClass,
+    "blend": Blend,
+    "surface": Surface,
+    "lookup": Lookup,
     "scorer": Scorer,
     "linear": Linear,
     "trees": Trees,

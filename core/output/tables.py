@@ -1,8 +1,13 @@
 """Results as rows of plain text, for pages and reports alike."""
 
+from collections.abc import Sequence
+
 from ..evaluation.metrics import METRICS
-from ..study.result import RiskSummary, UpliftSummary
+from ..study.recipe import Stage
+from ..study.result import RiskSummary
+from ..study.uplift_grid_result import UpliftGrid
 from ..uplift.classes import CLASSES, MEANINGS
+from ..uplift.column_tests import Selection
 
 Rows = list[dict[str, str]]
 
@@ -36,15 +41,46 @@ def class_rows(summary: RiskSummary) -> Rows:
     ]
 
 
-def four_class_rows(summary: UpliftSummary) -> Rows:
+def four_class_rows(counts: Sequence[int], resampled: Sequence[int] | None = None) -> Rows:
     return [
         {
             "Class": name,
-            "Meaning": meaning,
-            "Rows": f"{count:,}",
-            "Share": f"{count / summary.rows:.1%}",
+            "Meaning": MEANINGS[k],
+            "Rows": f"{counts[k]:,}",
+            "Share": f"{counts[k] / sum(counts):.1%}",
         }
-        for name, meaning, count in zip(CLASSES, MEANINGS, summary.class_counts, strict=True)
+        | ({"After resampling": f"{resampled[k]:,}"} if resampled else {})
+        for k, name in enumerate(CLASSES)
+    ]
+
+
+def filter_rows(selection: Selection) -> Rows:
+    return [
+        {
+            "Column": test.column,
+            "Score": figure_text(test.score, ".2f"),
+            "p-value": test.skipped or figure_text(test.p_value, ".2g"),
+            "Terms tested": str(test.freedom),
+            "Kept": "Yes" if test.column in selection.kept else "",
+        }
+        for test in selection.tests
+    ]
+
+
+def variant_name(stage: Stage) -> str:
+    return " + ".join(stage.steps()[:-1]) or "Plain"
+
+
+def uplift_grid_rows(grid: UpliftGrid) -> Rows:
+    return [
+        {
+            "Classifier": cell.stage.steps()[-1],
+            "Variant": variant_name(cell.stage),
+            "Adjusted Qini": cell.error or cell.qini.text(),
+            "Unadjusted Qini": cell.unadjusted_qini.text(),
+            "Four-class accuracy": cell.accuracy.text(".1%"),
+        }
+        for cell in grid.cells
     ]
 
 

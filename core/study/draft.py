@@ -14,7 +14,8 @@ from ..data.table import Table
 from ..data.target import OUTCOME, TREATMENT, Target, label_rows
 from ..data.target_choice import suggest_target, suggest_treatment, suggest_values
 from ..evaluation.thresholds import ThresholdRule
-from .recipe import Choice, Recipe, RiskTask, Stage, UpliftTask
+from ..uplift.treatments import first_guess
+from .recipe import Choice, Recipe, RiskTask, Stage, UpliftTask, without_classifier
 
 T = TypeVar("T")
 MOST_REMEMBERED = 40
@@ -76,7 +77,7 @@ class Draft:
         elif self.target and column == self.target.column:
             raise UserError(f"“{column}” is the target; choose another target first.")
         elif role == "treatment":
-            self.treatment = suggest_values(self.table, column, TREATMENT)
+            self.treatment = first_guess(self.table, column)
             self.edits.pop(column, None)
         else:
             chosen = ColumnRole(role=role, reason="You chose this.")
@@ -114,6 +115,18 @@ class Draft:
         return self._recipe(task, self.roles())
 
     def uplift_recipe(self) -> Recipe:
+        stage = self.uplift_stage
+        is_lgwum = self.uplift_method.name == "lgwum"
+        return self._uplift_recipe(
+            self.uplift_method, stage if is_lgwum else without_classifier(stage)
+        )
+
+    def uplift_grid_recipe(self) -> Recipe:
+        return self._uplift_recipe(
+            Choice(name="lgwum"), self.uplift_stage.but(model=Choice(name="xgboost"))
+        )
+
+    def _uplift_recipe(self, method: Choice, stage: Stage) -> Recipe:
         outcome, treatment = self.outcome, self.treatment
         if outcome is None or treatment is None:
             raise UserError("Uplift needs an outcome and a treatment; choose a column for each.")
@@ -126,8 +139,8 @@ class Draft:
             outcome=outcome,
             treatment=treatment,
             randomised=self.randomised,
-            method=self.uplift_method,
-            stage=self.uplift_stage,
+            method=method,
+            stage=stage,
         )
         return self._recipe(task, roles)
 

@@ -18,9 +18,10 @@ from ..data.target import Target
 from ..evaluation.thresholds import ThresholdRule
 from ..models.catalogue import MODELS
 from ..selection.catalogue import SELECTORS
-from ..uplift.catalogue import UPLIFT_METHODS
+from ..uplift.catalogue import UPLIFT_METHODS, UPLIFT_SELECTORS
 
 RECIPE_VERSION = 1
+SELECTORS_FOR: dict[TaskKind, Catalogue] = {"risk": SELECTORS, "uplift": UPLIFT_SELECTORS}
 
 
 class Choice(Value):
@@ -42,20 +43,27 @@ class Choice(Value):
 class Stage(Value):
     selector: Choice = Choice(name="none")
     max_features: int | None = Field(default=None, ge=1)
+    forced_in: tuple[str, ...] = ()
+    forced_out: tuple[str, ...] = ()
     sampler: Choice = Choice(name="none")
     model: Choice = Choice(name="auto")
     binning: Binning = Binning()
 
     def check(self, task: TaskKind) -> None:
-        self.selector.check(SELECTORS, task)
+        self.selector.check(SELECTORS_FOR[task], task)
         self.sampler.check(SAMPLERS, task)
         self.model.check(MODELS, task)
         if self.max_features and self.selector.name == "none":
             raise UserError("A limit on the number of columns needs a selector; choose one too.")
 
+    def steps(self) -> list[str]:
+        """The labels of the steps that do something, the model's last."""
+        known = SELECTORS if self.selector.name in SELECTORS.names("risk") else UPLIFT_SELECTORS
+        steps = [(known, self.selector), (SAMPLERS, self.sampler), (MODELS, self.model)]
+        return [catalogue[step.name].label for catalogue, step in steps if step.name != "none"]
+
     def describe(self) -> str:
-        steps = [(SELECTORS, self.selector), (SAMPLERS, self.sampler), (MODELS, self.model)]
-        return " + ".join(known[step.name].label for known, step in steps if step.name != "none")
+        return " + ".join(self.steps())
 
 
 class RiskTask(Value):
@@ -75,14 +83,32 @@ class UpliftTask(Value):
     outcome: Target  # its events are the good values
     treatment: Target  # its events are the treated values
     randomised: bool = False
-    method: Choice = Choice(name="lgwum")
+    method: Choice = Choice(name="auto")
     stage: Stage = Stage(model=Choice(name="xgboost"))
 
     @model_validator(mode="after")
     def _known_methods(self) -> Self:
         self.method.check(UPLIFT_METHODS, "uplift")
         self.stage.check("uplift")
+        if self.method.name != "lgwum" and self.stage != without_classifier(self.stage):
+            raise UserError(
+                "A classifier or a sampler applies to LGWUM only; choose the method “lgwum”."
+            )
         return self
+
+    @property
+    def is_quick(self) -> bool:
+        return self.method.name == "auto" and self.stage.selector.name == "none"
+
+    def describe(self) -> str:
+        if self.method.name == "lgwum":
+            return f"LGWUM on {self.stage.describe()}"
+        return " + ".join([*self.stage.steps()[:-1], UPLIFT_METHODS[self.method.name].label])
+
+
+def without_classifier(stage: Stage) -> Stage:
+    """The stage with LGWUM's own choices back at their defaults."""
+    return stage.but(sampler=Choice(name="none"), model=Choice(name="xgboost"))
 
 
 class Recipe(Value):

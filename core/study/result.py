@@ -10,7 +10,9 @@ from ..base.values import Value
 from ..data.cases import Cases
 from ..evaluation.curves import Curves
 from ..evaluation.intervals import Estimate
+from ..uplift.column_tests import Selection
 from ..uplift.nuisance import Nuisance
+from ..uplift.overlap import Overlap
 from ..uplift.qini import QiniCurve, Ranking
 from ..uplift.verdict import Verdict
 from .held_out import FoldScores
@@ -27,6 +29,8 @@ class Summary(Value):
     method: str
     features: list[str]
     metrics: dict[str, Estimate]
+    importances: dict[str, float]  # mean absolute SHAP value, largest first
+    explained_rows: int
     notes: list[str]
 
 
@@ -38,14 +42,18 @@ class RiskSummary(Summary):
     by_class: list[dict[str, Estimate]]  # the event alone where there are two classes
     curves: list[Curves]  # likewise
     confusion: list[list[int]]
-    importances: dict[str, float]  # mean absolute SHAP value, largest first
-    explained_rows: int
     notice: str | None = None  # set when the result looks too good to be true
 
 
 class UpliftSummary(Summary):
     class_counts: list[int]  # CN, CR, TN, TR
+    counts_after: list[int] | None  # once resampled
+    randomised: bool  # said to be, and not contradicted by the data
+    fidelity: float  # of the imitation behind the importances
+    selection: Selection | None
     verdict: Verdict
+    overlap: Overlap
+    risk_curve: QiniCurve  # of treating the highest risk first
     curve: QiniCurve
     unadjusted_curve: QiniCurve
     deciles: list[Estimate]
@@ -60,6 +68,14 @@ class Explanation:
     frame: pd.DataFrame
     contributions: Floats  # rows × outputs × columns
 
+    def importances(self, output: int | None = None) -> dict[str, float]:
+        """Each column's mean absolute contribution to one output or to all, largest first."""
+        sizes = np.abs(self.contributions).mean(axis=0)
+        weights = sizes.mean(axis=0) if output is None else sizes[output]
+        return {
+            self.frame.columns[i]: float(weights[i]) for i in np.argsort(-weights, kind="stable")
+        }
+
 
 @dataclass(frozen=True, eq=False)
 class RiskEvidence:
@@ -68,6 +84,13 @@ class RiskEvidence:
     groups: Integers
     folds: list[FoldScores]
     explanation: Explanation
+
+    def held_out_probabilities(self, row: int) -> Floats | None:
+        """What a model that never saw this row of the table made of it, if one was asked."""
+        for fold in self.folds:
+            if len(places := np.flatnonzero(self.rows[fold.test] == row)):
+                return np.asarray(fold.probabilities[places[0]])
+        return None
 
     @classmethod
     def of(cls, cases: Cases, folds: list[FoldScores], explanation: Explanation) -> "RiskEvidence":
@@ -82,7 +105,7 @@ class UpliftEvidence:
     repeats: Floats  # cross-fits × cases: uplift from models that did not train on the case
     judged: Integers  # the cases on which the ranking was tested
     ranking: Ranking  # of those cases, by models whose errors do not depend on theirs
-    explanation: Explanation | None = None
+    explanation: Explanation
 
     @property
     def uplift(self) -> Floats:

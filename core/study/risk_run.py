@@ -17,6 +17,7 @@ from ..evaluation.thresholds import choose_threshold
 from ..models.surrogate import fit_surrogate
 from .held_out import FoldScores, distinct_notes, fold_seed, held_out_rows, pooled
 from .hindsight import IMPLAUSIBLE_AUC, ChecklistNeededError, checklist
+from .hindsight_names import recorded_afterwards
 from .model import RiskModel
 from .pool import gather, local_pool
 from .recipe import Recipe, RiskTask
@@ -82,7 +83,6 @@ def _summary(
     draws = measure(predictions, Bootstrap(cases.groups[held_out_rows(folds)], recipe.seed))
     baseline = baseline_figures(predictions.labels, cases.class_count)
     names = model.classifier.preparation.names
-    weight = np.abs(explanation.contributions).mean(axis=(0, 1))
     return RiskSummary(
         data_name=table.name,
         data_digest=table.digest,
@@ -106,7 +106,7 @@ def _summary(
             for label in predictions.judged_classes
         ],
         confusion=predictions.confusion().tolist(),
-        importances={names[i]: float(weight[i]) for i in np.argsort(-weight, kind="stable")},
+        importances=explanation.importances(),
         explained_rows=len(explanation.frame),
     )
 
@@ -116,15 +116,20 @@ def _plausibility_notice(
 ) -> str | None:
     """A notice for an AUC that is too good to be true, or no result if more leaks are hiding."""
     auc = summary.metrics["auc"].value or 0
+    strongest = max(summary.importances.values())
+    behind = [name for name, weight in summary.importances.items() if weight >= strongest / 2]
     if auc < IMPLAUSIBLE_AUC:
+        if late := [name for name in behind if recorded_afterwards(name)]:
+            return (
+                f"The model leans heavily on {quoted(late)}, which by name may be recorded after "
+                "the outcome: if so, real results will be far worse than these."
+            )
         return None
     if any(role.giveaway for role in recipe.roles.values()):
         progress(0.97, "Looking for columns recorded after the outcome")
         suspects = checklist(table, task.target, recipe.roles)
         if any(suspect.ticked for suspect in suspects):
             raise ChecklistNeededError(suspects)
-    strongest = max(summary.importances.values())
-    behind = [name for name, weight in summary.importances.items() if weight >= strongest / 2]
     return (
         f"A held-out AUC of {auc:.3f} is higher than real outcomes usually allow. It rests mostly "
         f"on {quoted(behind[:5])}: check that each is known when you decide."

@@ -1,5 +1,6 @@
 """Fitting a stage to training rows, in three steps whose results several stages can share."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from ..balance.batches import Batches, Resampler, make_batches
 from ..balance.catalogue import SAMPLERS
 from ..base.arrays import Floats, Integers
-from ..base.errors import UserError
+from ..base.errors import UserError, counted, quoted
 from ..base.reporter import collecting_notes, note
 from ..data.cases import Cases
 from ..data.preparation import Preparation
@@ -16,6 +17,8 @@ from ..evaluation.metrics import Predictions, point_figures
 from ..evaluation.thresholds import ThresholdRule, choose_threshold, decide
 from ..models.calibration import fit_calibrated
 from ..models.catalogue import MODELS
+from ..selection.catalogue import SELECTORS
+from ..selection.trace import Trace
 from .held_out import FoldScores
 from .model import Classifier
 from .recipe import Stage
@@ -27,6 +30,8 @@ TRAINING_ROWS_SCORED = 20_000
 class Selected:
     preparation: Preparation
     notes: list[str]
+    trace: Trace | None = None
+    seconds: float = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +53,31 @@ class Fitted:
 
 def select(training: Cases, stage: Stage, seed: int) -> Selected:
     with collecting_notes() as notes:
-        preparation = Preparation.learn(training.frame, stage.binning)
+        started, choice = time.perf_counter(), stage.selector
+        frame = training.frame.drop(columns=list(stage.forced_out), errors="ignore")
+        if frame.columns.empty:
+            raise UserError("Every column is forced out; leave at least one.")
+        forced = tuple(name for name in stage.forced_in if name in frame.columns)
+        limits = {"max_features": stage.max_features, "forced_in": forced}
+        trace = Trace(kept=list(frame.columns), dropped={})
+        if selector := SELECTORS.build(choice.name, choice.options, seed, **limits):
+            trace = selector.fit(
+                frame, training.labels, groups=training.groups, dates=training.dates
+            ).trace_
+            note(
+                f"{SELECTORS[choice.name].label} kept {len(trace.kept)} of "
+                f"{counted(frame.shape[1], 'column')}."
+            )
+        if forced_out := [name for name in training.frame.columns if name not in frame.columns]:
+            note(f"You forced out {quoted(forced_out)}.")
+            trace = trace.but(
+                dropped=trace.dropped | dict.fromkeys(forced_out, "You forced it out.")
+            )
+        preparation = Preparation.learn(
+            frame.drop(columns=list(trace.dropped), errors="ignore"), stage.binning
+        )
         preparation.tell()
-    return Selected(preparation, notes)
+    return Selected(preparation, notes, trace, time.perf_counter() - started)
 
 
 def resample(

@@ -1,7 +1,5 @@
 """An uplift model, judged on rows that it did not train on and then fitted on all of them."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..base.arrays import Floats
@@ -11,128 +9,177 @@ from ..data.cases import Cases
 from ..data.splits import Fold, k_folds, outer_folds
 from ..data.table import Table
 from ..data.target import MIN_CLASS_ROWS, OUTCOME, TREATMENT, label_rows
+from ..evaluation.metrics import auc
 from ..uplift.classes import CLASSES, MEANINGS, arm_and_outcome, four_classes
-from ..uplift.effects import FourClass
+from ..uplift.drivers import explain_uplift
 from ..uplift.nuisance import Nuisance
 from ..uplift.nuisance_models import fit_nuisance
+from ..uplift.overlap import overlap
 from ..uplift.qini import Ranking, deciles, mean_of, qini, qini_curve
 from ..uplift.verdict import judge
 from .held_out import distinct_notes, fold_seed
-from .model import UpliftModel
 from .pool import gather, local_pool
 from .recipe import Recipe, UpliftTask
-from .result import UpliftEvidence, UpliftResult, UpliftSummary
+from .result import Explanation, UpliftEvidence, UpliftResult, UpliftSummary
 from .setup import cases_for
-from .stage import fit_stage
+from .uplift_fit import UpliftFit, UpliftScores, fit_uplift, score_uplift_fold
 
-
-@dataclass(frozen=True, eq=False)
-class _Scored:
-    uplift: Floats
-    probabilities: Floats
-    notes: list[str]
+# Small tables are cross-fitted several times, since one shuffle's list is partly luck.
+ROWS_TO_REPEAT = 12_000
+MOST_REPEATS = 5
+THREE_FOLDS_ABOVE = 80_000
 
 
 def run_uplift(recipe: Recipe, task: UpliftTask, table: Table) -> UpliftResult:
     progress(0.02, "Preparing the rows")
     with collecting_notes() as notes:
         cases = uplift_cases(recipe, task, table)
-        crossed = k_folds(cases, recipe.split.folds, recipe.seed)
-        judged = _judged_folds(cases, recipe, crossed)
+        repeats = _cross_fits(cases, recipe, task)
+        crossed, (judged, judged_by) = repeats[0], judged_folds(cases, recipe, repeats[0])
         with local_pool(len(crossed)) as pool:
-            seeds = [fold_seed(recipe.seed, number) for number in range(len(crossed) + 1)]
-            fits = [pool.submit(_fit, cases, task, seeds[0])]
-            for step, folds in ((_score, crossed), (_score, judged)):
-                fits += [
-                    pool.submit(step, cases, f, task, s)
-                    for f, s in zip(folds, seeds[1:], strict=False)
-                ]
-            fits += [
-                pool.submit(fit_nuisance, cases, f, s)
-                for f, s in zip(crossed, seeds[1:], strict=True)
+            seed = fold_seed(recipe.seed, 0)
+            adjusting = [pool.submit(fit_nuisance, cases, fold, seed) for fold in crossed]
+            final = pool.submit(_fit_all, cases, task, seed)
+            folds = dict.fromkeys([*judged, *(fold for repeat in repeats for fold in repeat)])
+            scoring = [
+                pool.submit(score_uplift_fold, cases, fold, task, fold_seed(recipe.seed, number))
+                for number, fold in enumerate(folds, 1)
             ]
-            (model, model_notes), *rest = gather(fits, "Fitting models")
-        scored, tested, fitted = (
-            rest[: len(crossed)],
-            rest[len(crossed) : -len(crossed)],
-            rest[-len(crossed) :],
-        )
-    order = np.argsort(np.concatenate([fold.test for fold in crossed]))
-    nuisance = Nuisance(*arm_and_outcome(cases.labels), *np.vstack(fitted)[order].T)
-    if task.randomised:
-        nuisance = nuisance.as_randomised()
-    rows = np.concatenate([fold.test for fold in judged])
-    held_out, groups = nuisance.take(rows), cases.groups[rows]
-    ranking = Ranking.of(*(fold.uplift for fold in tested))
-    effects, probabilities = held_out.effects(), np.vstack([f.probabilities for f in tested])
+            results = gather([*adjusting, final, *scoring], "Fitting models")
+        progress(0.95, "Measuring on held-out rows")
+        nuisance = Nuisance(*arm_and_outcome(cases.labels), *_in_order(crossed, results).T)
+        randomised = task.randomised and _looks_randomised(nuisance, cases)
+    fitted, explanation, fidelity = results[len(crossed)]
+    scores = dict(zip(folds, results[len(crossed) + 1 :], strict=True))
+    evidence = UpliftEvidence(
+        cases.rows,
+        cases.groups,
+        nuisance.as_randomised() if randomised else nuisance,
+        np.array(
+            [_in_order(repeat, [scores[fold].uplift for fold in repeat]) for repeat in repeats]
+        ),
+        np.concatenate([fold.test for fold in judged]),
+        Ranking.of(*(scores[fold].uplift for fold in judged)),
+        explanation,
+    )
+    held_out, groups = evidence.nuisance.take(evidence.judged), cases.groups[evidence.judged]
+    effects, ranking, by_risk = (
+        held_out.effects(),
+        evidence.ranking,
+        Ranking.of(-held_out.if_untreated),
+    )
+    probabilities = np.vstack(
+        [_four_class(scores[f], evidence.nuisance.take(f.test)) for f in judged]
+    )
     summary = UpliftSummary(
         data_name=table.name,
         data_digest=table.digest,
         rows=len(cases),
-        held_out_rows=len(rows),
-        split="folds ranked by models trained on earlier folds only",
-        method=f"LGWUM on {task.stage.describe()}",
-        features=model.preparation.names,
+        held_out_rows=len(evidence.judged),
+        split=judged_by,
+        method=task.describe(),
+        features=fitted.model.preparation.names,
         metrics={
+            "effect": mean_of(evidence.nuisance.effects(), cases.groups),
+            "raw_effect": nuisance.raw_difference(cases.groups),
             "qini": qini(effects, ranking, groups),
-            "effect": mean_of(nuisance.effects(), cases.groups),
             "unadjusted_qini": qini(held_out.raw_effects(), ranking, groups),
+            "qini_over_risk": qini(effects, ranking, groups, rival=by_risk),
         },
-        notes=notes + distinct_notes(model_notes),
+        notes=notes
+        + distinct_notes(text for one in (fitted, *scores.values()) for text in one.notes),
+        importances=explanation.importances(),
+        explained_rows=len(explanation.frame),
+        fidelity=fidelity,
+        randomised=randomised,
         class_counts=cases.counts().tolist(),
-        verdict=judge(held_out, ranking, groups, task.randomised),
+        counts_after=fitted.counts_after,
+        selection=fitted.selection,
+        verdict=judge(held_out, ranking, groups, randomised),
+        overlap=overlap(cases.frame, evidence.nuisance),
         curve=qini_curve(effects, ranking, groups),
+        risk_curve=qini_curve(effects, by_risk, groups),
         unadjusted_curve=qini_curve(held_out.raw_effects(), ranking, groups),
         deciles=deciles(effects, ranking, groups, held_out.treated),
-        top_decile=np.average(probabilities, axis=0, weights=ranking.within(0.1)).tolist(),
+        top_decile=ranking.top_tenth(probabilities),
         everyone=probabilities.mean(axis=0).tolist(),
     )
-    uplift = np.concatenate([fold.uplift for fold in scored])[order]
-    return UpliftResult(
-        recipe,
-        model,
-        summary,
-        UpliftEvidence(cases.rows, cases.groups, nuisance, uplift[None], rows, ranking),
-    )
+    return UpliftResult(recipe, fitted.model, summary, evidence)
 
 
 def uplift_cases(recipe: Recipe, task: UpliftTask, table: Table) -> Cases:
     good = label_rows(table, task.outcome, OUTCOME)
     treated = label_rows(table, task.treatment, TREATMENT)
     cases = cases_for(recipe, table, four_classes(treated, good), len(CLASSES))
-    rarest = int(cases.counts().argmin())
-    if (count := cases.counts()[rarest]) < MIN_CLASS_ROWS:
+    distinct = [
+        len(np.unique(cases.groups[cases.labels == label])) for label in range(len(CLASSES))
+    ]
+    count, meaning = min(zip(distinct, MEANINGS, strict=True))
+    if count < MIN_CLASS_ROWS:
         raise UserError(
-            f"Only {count} rows are “{MEANINGS[rarest]}”, and uplift needs at least "
-            f"{MIN_CLASS_ROWS} of each kind; add rows, or define the treatment differently."
+            f"Uplift needs at least {MIN_CLASS_ROWS} distinct rows that are “{meaning}”, and the "
+            f"file has {count}; add rows, or define the treatment differently."
         )
     return cases
 
 
-def _judged_folds(cases: Cases, recipe: Recipe, crossed: list[Fold]) -> list[Fold]:
+def judged_folds(cases: Cases, recipe: Recipe, crossed: list[Fold]) -> tuple[list[Fold], str]:
     """Folds whose errors do not depend on each other, so that the interval holds its level.
 
     In ordinary cross-validation each fold trains the model that ranks the others, and a fluke
     in the table is then confirmed twice.
     """
     if recipe.split.kind in ("hold-out", "date"):
-        return outer_folds(cases, recipe.split, recipe.seed)
+        return outer_folds(cases, recipe.split, recipe.seed), recipe.split.describe()
     tests = [fold.test for fold in crossed]
-    return [Fold(np.sort(np.concatenate(tests[:k])), tests[k]) for k in range(1, len(tests))]
+    earlier = [Fold(np.sort(np.concatenate(tests[:k])), tests[k]) for k in range(1, len(tests) - 1)]
+    how = (
+        f"the rows were dealt into {len(tests)} piles, and each was ranked by a model of "
+        "those before it"
+    )
+    return [*earlier, crossed[-1]], how
 
 
-def _fit(training: Cases, task: UpliftTask, seed: int) -> tuple[UpliftModel, list[str]]:
-    fitted = fit_stage(training, task.stage, seed)
-    classifier = fitted.classifier
-    return UpliftModel(classifier.preparation, FourClass(classifier.scorer)), fitted.notes
+def _cross_fits(cases: Cases, recipe: Recipe, task: UpliftTask) -> list[list[Fold]]:
+    large = recipe.split.kind != "k-fold" and len(cases) > THREE_FOLDS_ABOVE
+    count = 3 if large else recipe.split.folds
+    repeats = min(ROWS_TO_REPEAT // len(cases), MOST_REPEATS if task.is_quick else 2)
+    return [k_folds(cases, count, recipe.seed + repeat) for repeat in range(max(repeats, 1))]
 
 
-def _score(cases: Cases, fold: Fold, task: UpliftTask, seed: int) -> _Scored:
-    training, test = cases.take(fold.train), cases.frame.take(fold.test)
-    if training.counts().min() < 3:
-        note("A fold had too few training rows of one class, so its rows were left unranked.")
-        shares = training.counts() / len(training)
-        return _Scored(np.zeros(len(test)), np.tile(shares, (len(test), 1)), [])
-    model, notes = _fit(training, task, seed)
-    probabilities = model.effect.scorer.probabilities(model.preparation.encode(test))
-    return _Scored(model.uplift(test), probabilities, notes)
+def _fit_all(cases: Cases, task: UpliftTask, seed: int) -> tuple[UpliftFit, Explanation, float]:
+    fitted = fit_uplift(cases, task, seed)
+    model = fitted.model
+    sample, contributions, fidelity = explain_uplift(
+        model.preparation, model.effect, cases.frame, seed
+    )
+    return fitted, Explanation(sample, contributions), fidelity
+
+
+def _in_order(folds: list[Fold], parts: list[Floats]) -> Floats:
+    """The first parts, one per fold, put back in the cases' order."""
+    return np.concatenate(parts[: len(folds)])[np.argsort(np.concatenate([f.test for f in folds]))]
+
+
+def _looks_randomised(nuisance: Nuisance, cases: Cases) -> bool:
+    """False, with a note, if the columns predict the arm far better than luck could."""
+    area = auc(nuisance.propensity, nuisance.treated)
+    share, draws = nuisance.treated.mean(), len(np.unique(cases.groups))
+    if area - 0.5 < 3 / np.sqrt(12 * draws * share * (1 - share)):
+        return True
+    note(
+        f"Treatment was said to be randomised, but the columns predict it (AUC {area:.2f}), so "
+        "the figures are adjusted as if it had been chosen."
+    )
+    return False
+
+
+def _four_class(scores: UpliftScores, nuisance: Nuisance) -> Floats:
+    if scores.probabilities is not None:
+        return scores.probabilities
+    treated, base = nuisance.propensity, nuisance.if_untreated
+    helped = np.clip(base + scores.uplift, 0, 1)
+    control = 1 - treated
+    return np.column_stack(
+        [control * (1 - base), control * base, treated * (1 - helped), treated * helped]
+    )

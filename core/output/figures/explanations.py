@@ -35,7 +35,13 @@ def beeswarm(frame: pd.DataFrame, contributions: Floats, unit: str = LOG_ODDS) -
     heights = np.concatenate([_heights(column) for column in columns])
     texts = np.array([for_chart(cell_text(value)) for column in columns for value in column])
     ranked = ~np.isnan(heights)
-    scale = {"tickvals": [0, 1], "ticktext": ["Low", "High"], "thickness": 10, "len": 0.5}
+    scale = {
+        "tickvals": [0, 1],
+        "ticktext": ["Low", "High"],
+        "thickness": 10,
+        "len": 130,
+        "lenmode": "pixels",
+    }
     coloured = {
         "color": heights[ranked],
         "colorscale": ((0, BLUE), (0.5, "#B08FC0"), (1, ORANGE)),

@@ -1,6 +1,7 @@
 """Charts of the table itself."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -35,15 +36,13 @@ def class_counts(names: Sequence[str], counts: Sequence[int]) -> go.Figure:
 
 def counts_by_band(found: Breakdown, classes: Sequence[str]) -> go.Figure:
     traces = [bars(found.counts[:, k], label(name), colour(k)) for k, name in enumerate(classes)]
-    return figure(
-        traces, named_axis(found.bands, label(found.column)), axis("Rows"), barmode="stack"
-    )
+    return figure(traces, _band_axis(found), axis("Rows"), barmode="stack")
 
 
 def rates_by_band(found: Breakdown, classes: Sequence[str]) -> go.Figure:
     """The event rate in each band or, with more than two classes, every class's share."""
     sizes = found.counts.sum(axis=1)
-    x = named_axis(found.bands, label(found.column))
+    x = _band_axis(found)
     if len(classes) > 2:
         shares = found.counts / sizes[:, None]
         traces = [bars(shares[:, k], label(name), colour(k)) for k, name in enumerate(classes)]
@@ -89,3 +88,8 @@ def heatmap(matrix: pd.DataFrame) -> go.Figure:
     y = named_axis(matrix.columns, tickfont=font, autorange="reversed")
     by_name = {"type": "category", "tickvals": names}
     return figure([trace], x | by_name, y | by_name, max(480, 170 + count * 13))
+
+
+def _band_axis(found: Breakdown) -> dict[str, Any]:
+    crowded = len("".join(found.bands)) > 45
+    return named_axis(found.bands, label(found.column), tickangle=-45 if crowded else 0)

@@ -78,6 +78,7 @@ def confusion(counts: Sequence[Sequence[int]], classes: Sequence[str]) -> go.Fig
         "z": shares,
         "text": [list(map(pattern.format, *pair)) for pair in zip(rows, shares, strict=True)],
         "texttemplate": "%{text}",
+        "textfont": {"color": "#111111", "size": 14},
         "colorscale": SEQUENTIAL,
         "zmin": 0,
         "zmax": 1,
@@ -87,4 +88,8 @@ def confusion(counts: Sequence[Sequence[int]], classes: Sequence[str]) -> go.Fig
         "ygap": 3,
     }
     y = named_axis(classes, "True class", autorange="reversed")
-    return figure([trace], named_axis(classes, "Predicted class"), y)
+    return figure(
+        [trace],
+        named_axis(classes, "Predicted class", tickangle=0 if len(classes) == 2 else -30),
+        y,
+    )

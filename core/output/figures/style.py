@@ -15,7 +15,7 @@ PALETTE = (
     *("#44AA99", "#CC6677", "#7F6FD6", "#DDCC77", "#A0785A", "#88CCEE", GREY),
 )
 DIVERGING = ((0, BLUE), (0.5, "rgba(140,140,140,0.1)"), (1, ORANGE))
-SEQUENTIAL = ((0, "rgba(31,131,196,0.04)"), (1, "rgba(31,131,196,0.8)"))
+SEQUENTIAL = ((0, "#EAF3FA"), (1, "#56A8DD"))  # light throughout, for dark text in either theme
 CONFIG = {"displaylogo": False, "showSendToCloud": False}
 LONGEST_LABEL = 44
 
@@ -39,7 +39,13 @@ def named_axis(names: Iterable[object], title: str = "", **more: Any) -> dict[st
     Plotly would take names such as "10" or "2020-01" for numbers and dates, and merge equal ones.
     """
     texts = [label(name) for name in names]
-    ticks = {"tickmode": "array", "tickvals": list(range(len(texts))), "ticktext": texts}
+    ticks: dict[str, Any] = {
+        "tickmode": "array",
+        "tickvals": list(range(len(texts))),
+        "ticktext": texts,
+    }
+    # Without this, Plotly hides names that come near the edge or each other.
+    ticks["ticklabeloverflow"] = "allow"
     return {**ticks, "title": {"text": title}, "showgrid": False, "zeroline": False, **more}
 
 

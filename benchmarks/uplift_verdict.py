@@ -1,0 +1,89 @@
+"""How often an action that does nothing is called supported, and whether the interval holds."""
+
+import sys
+
+import numpy as np
+from scipy.special import expit
+from threadpoolctl import threadpool_limits
+
+from core.base.threads import using_threads
+from core.data.cases import gather_cases
+from core.data.preparation import Preparation
+from core.data.roles import features
+from core.data.splits import k_folds
+from core.data.target import label_rows
+from core.study.recipe import Choice, Recipe, UpliftTask
+from core.study.uplift_fit import score_uplift_fold
+from core.study.uplift_run import judged_folds
+from core.uplift.classes import arm_and_outcome, four_classes
+from core.uplift.nuisance import Nuisance
+from core.uplift.nuisance_models import fit_nuisance
+from core.uplift.qini import Ranking, mean_of
+from core.uplift.verdict import judge
+
+from .common import heading, public_recipe, row
+from .uplift_simulations import simulate
+
+UNUSED = {"column": "unused"}
+TASKS = [
+    UpliftTask(outcome=UNUSED, treatment=UNUSED, method=Choice(name=name))
+    for name in ("auto", "lgwum")
+]
+
+
+def trial(cases, seed):
+    """The steps of a run that decide its verdict: supported by each method, and whether 0 is
+    covered.
+    """
+    crossed = k_folds(cases, 5, seed)
+    judged, _ = judged_folds(cases, Recipe(task=TASKS[0]), crossed)
+    fitted = np.empty((len(cases), 3))
+    for fold in crossed:
+        fitted[fold.test] = fit_nuisance(cases, fold, seed)
+    nuisance = Nuisance(*arm_and_outcome(cases.labels), *fitted.T)
+    rows = np.concatenate([fold.test for fold in judged])
+    supported = []
+    for task in TASKS:
+        ranking = Ranking.of(
+            *(score_uplift_fold(cases, fold, task, seed).uplift for fold in judged)
+        )
+        supported.append(not judge(nuisance.take(rows), ranking, cases.groups[rows], False).doubts)
+    effect = mean_of(nuisance.effects(), cases.groups)
+    return [*supported, effect.low < 0 < effect.high]
+
+
+def simulated(seed):
+    return simulate(1_000, lambda x, base: 0 * base, "steered", seed).cases()
+
+
+def made_up_on(name):
+    """Real staff and outcomes. Three random columns steer a treatment; duplicates share theirs."""
+    table, recipe = public_recipe(name)
+    real = gather_cases(
+        table, features(recipe.roles), 1 - label_rows(table, recipe.task.target), 2, None
+    )
+    numbers = real.frame.select_dtypes("number")
+    X = Preparation.learn(numbers).encode(numbers)
+
+    def make(seed):
+        random = np.random.default_rng(seed)
+        steer = X[:, random.choice(X.shape[1], 3, replace=False)] @ random.normal(size=3)
+        chance = expit(0.8 * (steer - steer.mean()) / steer.std() + random.uniform(-1.5, 0))
+        treated = (random.random(len(real))[real.groups] < chance).astype(int)
+        return gather_cases(table, list(real.frame), four_classes(treated, real.labels), 4, None)
+
+    return make
+
+
+def main(names):
+    runs = {"Simulated": 400, "IBM attrition": 160, "Turnover": 160, "HR analytics": 80}
+    heading("Table", "Runs", "`auto` supported", "`lgwum` supported", "Interval covers the truth")
+    with threadpool_limits(1), using_threads(1):
+        for name in names or runs:
+            make = simulated if name == "Simulated" else made_up_on(name)
+            shares = np.mean([trial(make(seed), seed) for seed in range(runs[name])], axis=0)
+            row(name, runs[name], *(f"{share:.1%}" for share in shares))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
