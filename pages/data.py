@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.base.errors import UserError, counted
+from core.base.errors import UserError, counted, quoted
 from core.data.roles import features, role_notes
 from core.data.target import TARGET
 from core.jobs.calls import run_recipe
@@ -39,6 +39,10 @@ try:
     ):
         draft.set_target(target)
         recipe = draft.risk_recipe()
+    else:
+        constants = [name for name, column in table.columns.items() if column.kind == "constant"]
+        unusable = f" {quoted(constants)} cannot serve, having only one value." if constants else ""
+        st.info(for_markdown(f"Choose a target with at least two classes.{unusable}"))
 except UserError as error:
     st.error(for_markdown(error))
 with st.container(horizontal=True, vertical_alignment="center"):

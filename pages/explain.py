@@ -1,11 +1,11 @@
 """Why this score?"""
 
-import numpy as np
 import streamlit as st
 
 from core.base.errors import quoted
 from core.data.profiles import chance_text
 from core.explain.waterfall import waterfall
+from core.output.escaping import for_markdown
 from core.output.figures import explanations as figures
 from pages.common import display
 from pages.common.cases import case_picker
@@ -25,8 +25,7 @@ if target.classes:
         label = kept(draft, one_of, "Class", "explained class", 0, dict(enumerate(target.names)))
     unit = "log-score of the class"
 contributions = sample.contributions[:, label if target.classes else 0]
-sizes = np.abs(contributions).mean(axis=0)
-weights = {sample.frame.columns[i]: float(sizes[i]) for i in np.argsort(-sizes, kind="stable")}
+weights = sample.importances(label if target.classes else 0)
 event = f"{target.column} = {target.names[label]}"
 with top:
     display.answer(f"The chance of {event} depends most on {quoted(list(weights)[:3])}.")
@@ -37,11 +36,14 @@ overall, by_column, one_case = st.tabs(
     ["All cases", "One column", "One case"], key="explain tab", on_change="rerun"
 )
 sampled = f"SHAP values of {summary.method} on a sample of {len(sample.frame):,} rows."
+cut = f" These are the top {figures.MOST_COLUMNS} of {len(weights)} columns." * (
+    len(weights) > figures.MOST_COLUMNS
+)
 
 if overall.open:
     with overall:
         display.chart(
-            figures.importance(weights, unit), "How much each column moves the score", sampled
+            figures.importance(weights, unit), "How much each column moves the score", sampled + cut
         )
         caption = f"Each dot is a case. Right of zero, the column raises the chance of {event}."
         display.chart(
@@ -69,3 +71,11 @@ if one_case.open:
             "The bars add up, exactly, from the average case's score to this one's. "
             "They describe the model, which was trained on all rows, and not cause and effect.",
         )
+        if (unseen := result.evidence.held_out_probabilities(row)) is not None:
+            known = work.table.labels(target.column).iloc[row]
+            st.write(
+                for_markdown(
+                    f"The model above has seen this row, where {target.column} is {known}. "
+                    f"A model that had not gave it {chance_text(unseen[label])}."
+                )
+            )

@@ -1,16 +1,13 @@
 """How are the classes spread, and what goes with what?"""
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
-from core.data import associations, profiles
-from core.data.splits import sample_rows
+from core.data import profiles
 from core.output.figures import explore as figures
 from pages.common import display
+from pages.common.heatmap import column_heatmap
 from pages.common.inputs import kept, one_of
-
-MOST_IN_HEATMAP = 200
 
 st.title("Explore")
 draft = display.open_draft(with_target=True)
@@ -24,7 +21,6 @@ display.answer(
 )
 display.chart(figures.class_counts(classes, counts.tolist()))
 
-roles = draft.roles()
 readable = [
     name for name, column in table.columns.items() if column.kind in ("number", "category", "date")
 ]
@@ -38,9 +34,10 @@ if by_class.open and columns:
         with st.columns(3)[0]:
             column = kept(draft, one_of, "Column", "explored column", columns[0], columns)
         found = profiles.breakdown(table, column, labels, len(classes))
+        caption = "Numbers with many values are cut into ranges of about equal size."
         left, right = st.columns(2)
         with left:
-            display.chart(figures.counts_by_band(found, classes), "Rows")
+            display.chart(figures.counts_by_band(found, classes), "Rows", caption)
         with right:
             title = (
                 "Share of each class"
@@ -64,54 +61,4 @@ if blanks.open:
 
 if together.open:
     with together:
-        first, second, _ = st.columns(3)
-        with first:
-            groups = {
-                -1: "All rows",
-                **{k: f"{target.column} = {name}" for k, name in enumerate(classes)},
-            }
-            group = kept(draft, one_of, "Rows", "heatmap rows", -1, groups)
-        in_use = tuple(
-            name for name in readable if roles[name].role in ("feature", "target", "audit")
-        )
-
-        def matrix_of(label: int) -> pd.DataFrame:
-            rows = np.flatnonzero(labels >= 0 if label < 0 else labels == label)
-            sample = rows[sample_rows(len(rows), associations.SAMPLED_ROWS)]
-            return draft.remembered(
-                ("associations", target, in_use, label),
-                lambda: associations.associations(table.frame[list(in_use)].take(sample)),
-            )
-
-        overall = matrix_of(-1)
-        nearest = (
-            overall[target.column].abs().nlargest(MOST_IN_HEATMAP).index
-            if target.column in overall
-            else overall.index
-        )
-        # Every class keeps the overall order, so that the pictures can be compared.
-        order = draft.remembered(
-            ("order", target, in_use),
-            lambda: associations.clustered_order(overall.loc[nearest, nearest]),
-        )
-        with second:
-            around = kept(
-                draft, one_of, "Zoom in on", "heatmap focus", None, order, placeholder="All columns"
-            )
-        matrix = matrix_of(group).loc[order, order]
-        if around:
-            close = matrix[around].abs().nlargest(16).index
-            matrix = matrix.loc[matrix.index.isin(close), matrix.index.isin(close)]
-        display.chart(
-            figures.heatmap(matrix),
-            caption="Spearman's correlation between numbers; Cramér's V or the correlation ratio, "
-            "which have no sign, where there is a category. Columns are clustered, and run across "
-            f"in the same order as down. It uses at most {associations.SAMPLED_ROWS:,} sampled "
-            f"rows, and at most the {MOST_IN_HEATMAP} columns closest to the target.",
-        )
-        display.grid(
-            [
-                {"Strongest pairs": one, "with": other, "Strength": f"{strength:.2f}"}
-                for one, other, strength in associations.strongest_pairs(matrix, 10)
-            ]
-        )
+        column_heatmap(draft, readable)

@@ -2,35 +2,24 @@
 
 import streamlit as st
 
-from core.balance.catalogue import SAMPLERS
 from core.jobs.calls import run_recipe
-from core.models.catalogue import MODELS
 from core.study.draft import Draft
 from pages.common import checklist, display, settings
 from pages.common.downloads import result_downloads
-from pages.common.inputs import method
 from pages.common.risk_results import show_risk_result
 from pages.common.work import finished, start, watch
 
 st.title("Models")
 draft = display.open_draft(with_target=True)
 
-choice, balance, button, _ = st.columns([2, 2, 1, 1], vertical_alignment="bottom")
-with choice:
-    draft.stage = draft.stage.but(
-        model=method("Model", "risk model", draft.stage.model, MODELS, "risk")
-    )
-with balance:
-    draft.stage = draft.stage.but(
-        sampler=method("Balance", "risk sampler", draft.stage.sampler, SAMPLERS, "risk")
-    )
+draft.stage = settings.stage_steps("risk", draft.stage, "risk")
 with st.expander("Options"):
     settings.split_options(draft)
     if not draft.chosen_target().classes:
         settings.threshold_options(draft)
-    draft.stage = settings.stage_options("risk", draft.stage)
+    draft.stage = settings.stage_options("risk", draft.stage, "risk")
 
-pressed = button.button("Train", type="primary", width="stretch")
+pressed = st.button("Train", type="primary")
 if pressed or checklist.required_checklist(draft):
     start("risk", run_recipe, draft.risk_recipe(), draft.table)
     st.rerun()

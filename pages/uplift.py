@@ -2,36 +2,65 @@
 
 import streamlit as st
 
-from core.data.target import OUTCOME, TREATMENT
-from core.jobs.calls import run_recipe
+from core.data.target import OUTCOME
+from core.jobs.calls import run_recipe, run_study_grid
+from core.output.tables import uplift_grid_rows
 from core.study.draft import Draft
+from core.uplift.catalogue import UPLIFT_METHODS
 from pages.common import display, settings
 from pages.common.downloads import result_downloads
-from pages.common.inputs import toggle
+from pages.common.inputs import method, toggle
 from pages.common.targets import target_picker
+from pages.common.treatments import treatment_picker
+from pages.common.uplift_grid import show_uplift_grid
 from pages.common.uplift_results import show_uplift_result
+from pages.common.visitors import current_workspace
 from pages.common.work import finished, start, watch
 
 st.title("Uplift")
 draft = display.open_draft()
+has_result = current_workspace().done("uplift") is not None
+if not has_result:
+    display.answer(
+        "Say what counts as a good outcome and who was treated, to learn whom the action helps."
+    )
 
-draft.outcome = target_picker(draft, draft.outcome, OUTCOME, ("Outcome", "Good", "Not good"))
-draft.treatment = target_picker(
-    draft, draft.treatment, TREATMENT, ("Treatment", "Treated", "Control")
-)
-with st.container(horizontal=True, vertical_alignment="center"):
-    pressed = st.button("Train", type="primary")
+with st.expander("Outcome and treatment", expanded=not has_result):
+    draft.outcome = target_picker(draft, draft.outcome, OUTCOME, ("Outcome", "Good", "Not good"))
+    treatment_picker(draft)
     about = "Tick this only if a lottery or the like decided who was treated."
     draft.randomised = toggle(
         "Treatment was randomised", "randomised", draft.randomised, help=about
     )
-with st.expander("Options"):
+with st.expander("Method and options"):
+    with st.columns(4)[0]:
+        draft.uplift_method = method(
+            "Method", "uplift method", draft.uplift_method, UPLIFT_METHODS, "uplift"
+        )
+    has_classifier = draft.uplift_method.name == "lgwum"
+    draft.uplift_stage = settings.stage_steps(
+        "uplift", draft.uplift_stage, "uplift", has_classifier
+    )
+    draft.uplift_stage = settings.stage_options(
+        "uplift", draft.uplift_stage, "uplift", has_classifier
+    )
     settings.split_options(draft)
-    draft.uplift_stage = settings.stage_options("uplift", draft.uplift_stage)
-if pressed:
-    start("uplift", run_recipe, draft.uplift_recipe(), draft.table)
+with st.container(horizontal=True):
+    if st.button("Train", type="primary"):
+        start("uplift", run_recipe, draft.uplift_recipe(), draft.table)
+    about = "LGWUM on five classifiers: plain, filtered, and filtered with K-Means SMOTE."
+    if st.button("Run the study's grid", help=about):
+        start("uplift grid", run_study_grid, draft.uplift_grid_recipe(), draft.table)
 watch("uplift")
+watch("uplift grid", lambda news: display.grid(uplift_grid_rows(news["grid"])) if news else None)
 
-if work := finished("uplift", Draft.uplift_recipe):
-    show_uplift_result(work.result)
-    result_downloads(work.result)
+workspace = current_workspace()
+# Whichever was asked for last comes first.
+for name in [name for name in reversed(workspace.latest) if name in ("uplift", "uplift grid")]:
+    if name == "uplift" and (work := finished(name, Draft.uplift_recipe)):
+        show_uplift_result(work.result)
+        result_downloads(work.result)
+    elif name == "uplift grid" and workspace.done(name):
+        st.subheader("The study's grid")
+        if work := finished(name, Draft.uplift_grid_recipe):
+            show_uplift_grid(draft, work.result)

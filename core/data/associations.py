@@ -7,6 +7,8 @@ from ..base.arrays import Floats
 from .profiles import banded
 
 SAMPLED_ROWS = 5_000
+FEWEST_ROWS = 30  # in common, for a pair to be measured
+FEWEST_UNUSUAL = 5
 
 
 def associations(frame: pd.DataFrame) -> pd.DataFrame:
@@ -28,6 +30,16 @@ def associations(frame: pd.DataFrame) -> pd.DataFrame:
     np.fill_diagonal(matrix, 1)
     names = numbers + categories
     return pd.DataFrame(matrix, names, names).loc[frame.columns, frame.columns]
+
+
+def varying(frame: pd.DataFrame) -> list[str]:
+    """The columns with enough rows, and enough that differ, for a correlation to mean anything."""
+    counts = {name: frame[name].value_counts() for name in frame.columns}
+    return [
+        name
+        for name, rows in counts.items()
+        if rows.sum() >= FEWEST_ROWS and rows.sum() - rows.max() >= FEWEST_UNUSUAL
+    ]
 
 
 def clustered_order(matrix: pd.DataFrame) -> list[str]:
@@ -64,7 +76,7 @@ def _correlations(ranks: Floats, present: Floats) -> Floats:
     """Each pair is compared on the rows where both have a value."""
     rows, sums = present.T @ present, ranks.T @ present
     spreads = (ranks**2).T @ present - sums**2 / rows
-    usable = (rows >= 10) & (spreads > 1e-9) & (spreads.T > 1e-9)
+    usable = (rows >= FEWEST_ROWS) & (spreads > 1e-9) & (spreads.T > 1e-9)
     return np.where(
         usable, (ranks.T @ ranks - sums * sums.T / rows) / np.sqrt(spreads * spreads.T), 0
     )
@@ -79,7 +91,9 @@ def _correlation_ratios(hot: Floats, starts: list[int], ranks: Floats, present: 
     between = np.add.reduceat((hot.T @ centred) ** 2 / np.maximum(sizes, 1), starts)
     levels = np.add.reduceat((sizes > 0).astype(int), starts)
     explained = 1 - (1 - between / total) * (rows - 1) / (rows - levels)
-    return np.asarray(np.sqrt(np.where(total > 1e-9, explained, 0).clip(0)))
+    return np.asarray(
+        np.sqrt(np.where((total > 1e-9) & (rows >= FEWEST_ROWS + 2 * levels), explained, 0).clip(0))
+    )
 
 
 def _cramers_v(hot: Floats, starts: list[int]) -> Floats:

@@ -62,7 +62,7 @@ class Target(Value):
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(" / ".join(values) for values in self.groups)
+        return tuple(map(_group_name, self.groups))
 
 
 @dataclass(frozen=True)
@@ -186,3 +186,10 @@ def _check_sizes(target: Target, sizes: Sequence[int], wording: Wording) -> None
             f"There are too few rows: {subject} is “{name}” in {counted(size, 'row')}, and each "
             f"class needs at least {MIN_CLASS_ROWS}; add rows, or group the values differently."
         )
+
+
+def _group_name(values: Sequence[str]) -> str:
+    name = " / ".join(values)
+    if len(name) <= 30 or len(values) == 1:
+        return name
+    return f"{min(values, key=len)} (+{len(values) - 1} more)"

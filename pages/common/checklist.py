@@ -9,6 +9,7 @@ from core.output.escaping import for_markdown
 from core.study.draft import Draft
 from core.study.hindsight import ChecklistNeededError, Suspect, apply_checklist
 
+from .inputs import kept, toggle
 from .visitors import current_workspace
 from .work import start, watch
 
@@ -49,18 +50,16 @@ def required_checklist(draft: Draft) -> bool:
 
 
 def _answered(draft: Draft, suspects: Sequence[Suspect], action: str) -> bool:
-    with st.form(f"checklist {action}"):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            sent = st.form_submit_button(action, type="primary")
-            st.write("Ticked columns are **not** known when you decide, and will be set aside.")
-        ticked = [
-            suspect.column
-            for suspect in suspects
-            if st.checkbox(
-                f"**{for_markdown(suspect.column)}**: {for_markdown(suspect.reason)}",
-                suspect.ticked,
-            )
-        ]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        sent = st.button(action, type="primary")
+        st.write("**Tick what you would not yet know when you decide.** It will be set aside.")
+    ticked = []
+    for suspect in suspects:
+        label = for_markdown(f"Set aside {suspect.column}: {suspect.reason}")
+        if kept(
+            draft, toggle, label, f"set aside {suspect.column} {suspect.ticked}", suspect.ticked
+        ):
+            ticked.append(suspect.column)
     if sent:
         answered = apply_checklist(draft.roles(), suspects, ticked)
         draft.edits |= {suspect.column: answered[suspect.column] for suspect in suspects}

@@ -26,7 +26,9 @@ def chart(figure: "Figure", title: str = "", caption: str = "") -> None:
 
     if title:
         st.markdown(f"**{for_markdown(title)}**")
-    st.plotly_chart(figure, config=CONFIG, key=f"chart {title} {caption}", alt=title or caption)
+    st.plotly_chart(
+        figure, config=CONFIG, key=f"chart {title} {caption}", alt=title or caption or "Chart"
+    )
     if caption:
         st.caption(for_markdown(caption))
 

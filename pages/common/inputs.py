@@ -43,7 +43,7 @@ def some_of(
         more["format_func"] = options.__getitem__
     listed = list(options)
     present = [item for item in value if item in listed]
-    return tuple(held(st.multiselect, label, key, present, options=listed, **more))
+    return tuple(held(st.multiselect, label, key, present, options=listed, wrap=True, **more))
 
 
 def number(label: str, key: str, value: T, low: Any = None, high: Any = None, **more: Any) -> T:

@@ -32,9 +32,15 @@ def source_picker() -> None:
         with place:
             st.button(sample.title, on_click=_open_sample, args=(sample,), width="stretch")
             st.caption(sample.description)
-    if earlier := workspace.earlier_draft:
+    for place, earlier in enumerate(workspace.earlier_drafts):
         name = for_markdown(earlier.table.name)
-        st.button(f"Go back to {name}", on_click=workspace.open, args=(earlier,), type="tertiary")
+        st.button(
+            f"Go back to {name}",
+            key=f"back {place}",
+            on_click=workspace.open,
+            args=(earlier,),
+            type="tertiary",
+        )
 
 
 def refusal() -> None:
@@ -52,6 +58,11 @@ def refusal() -> None:
 def read_again(draft: Draft, settings: ReadSettings) -> None:
     """Read the open file differently, keeping every choice that still applies."""
     table = read_table(draft.table.source, draft.table.name, settings)
+    for name in settings.kinds.keys() & table.columns.keys() & draft.table.columns.keys():
+        before, after = draft.table.columns[name], table.columns[name]
+        if after.kind != before.kind and after.missing - before.missing > len(table) / 5:
+            lost = counted(after.missing - before.missing, "value")
+            raise UserError(f"As a {after.kind}, “{name}” would lose {lost}; choose another kind.")
     same_columns = list(table.columns) == list(draft.table.columns)
     current_workspace().draft = (
         replace(draft, table=table) if same_columns else Draft.suggested(table)

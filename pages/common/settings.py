@@ -3,14 +3,14 @@
 import streamlit as st
 
 from core.balance.catalogue import SAMPLERS
+from core.base.catalogue import TaskKind
 from core.data.preparation import Binning
 from core.evaluation.thresholds import RULES
 from core.models.catalogue import MODELS
-from core.selection.catalogue import SELECTORS
 from core.study.draft import Draft
-from core.study.recipe import Stage
+from core.study.recipe import SELECTORS_FOR, Stage
 
-from .inputs import method_options, number, one_of
+from .inputs import method, method_options, number, one_of
 
 _SPLITS = {"auto": "Automatic", "k-fold": "K-fold", "hold-out": "Hold-out", "date": "By date"}
 _BINS = {"none": "As they are", "equal-width": "Equal-width bins", "quantile": "Quantile bins"}
@@ -63,7 +63,27 @@ def threshold_options(draft: Draft) -> None:
     draft.threshold = rule
 
 
-def stage_options(key: str, stage: Stage) -> Stage:
+def stage_steps(key: str, stage: Stage, task: TaskKind, has_classifier: bool = True) -> Stage:
+    """The choice of model, sampler and selector, side by side."""
+    places = iter(st.columns(4))
+    if has_classifier:
+        with next(places):
+            stage = stage.but(model=method("Model", f"{key} model", stage.model, MODELS, task))
+        with next(places):
+            stage = stage.but(
+                sampler=method("Balance", f"{key} sampler", stage.sampler, SAMPLERS, task)
+            )
+    with next(places):
+        selector = method("Columns", f"{key} selector", stage.selector, SELECTORS_FOR[task], task)
+    most = 0
+    if selector.name != "none":
+        with next(places):
+            about = "0 lets the selector decide how many to keep."
+            most = number("Most columns", f"{key} most", stage.max_features or 0, 0, help=about)
+    return stage.but(selector=selector, max_features=most or None)
+
+
+def stage_options(key: str, stage: Stage, task: TaskKind, has_classifier: bool = True) -> Stage:
     first, second, *_ = st.columns(4)
     with first:
         about = "Bins let a linear model follow a curve, at the cost of detail."
@@ -78,9 +98,11 @@ def stage_options(key: str, stage: Stage) -> Stage:
             binning = binning.but(
                 count=number("Bins", f"{key} bin count", binning.count, 2, 50, help=about)
             )
+    selector = method_options(f"{key} selector", stage.selector, SELECTORS_FOR[task])
+    stage = stage.but(binning=binning, selector=selector)
+    if not has_classifier:
+        return stage
     return stage.but(
-        binning=binning,
-        selector=method_options(f"{key} selector", stage.selector, SELECTORS),
         sampler=method_options(f"{key} sampler", stage.sampler, SAMPLERS),
         model=method_options(f"{key} model", stage.model, MODELS),
     )

@@ -48,9 +48,13 @@ def values_picker(
         with first:
             apart = toggle("Predict each value as its own class", "classes", bool(target.classes))
         if apart != bool(target.classes):
-            *rest, last = counts
-            target = Target(column=column, cuts=cuts, events=(last,), non_events=tuple(rest))
-            target = Target(column=column, cuts=cuts, classes=tuple(counts)) if apart else target
+            # Going back restores the grouping, so that trying the box costs nothing.
+            before = draft.choices.get(f"grouping {column} {cuts}")
+            draft.choices[f"grouping {column} {cuts}"] = target
+            if apart:
+                target = Target(column=column, cuts=cuts, classes=tuple(counts))
+            else:
+                target = before or Target(column=column, cuts=cuts, non_events=tuple(counts))
     if target.classes:
         with second:
             classes = some_of("Classes, in order", f"{key} classes", target.classes, shown)

@@ -2,43 +2,80 @@
 
 import streamlit as st
 
-from core.output import tables
+from core.output import findings, tables
 from core.output.escaping import for_markdown
 from core.output.figures import uplift as figures
-from core.output.findings import finding
 from core.study.result import UpliftResult
+from core.uplift.column_tests import Selection
 
 from . import display
 
 
 def show_uplift_result(result: UpliftResult) -> None:
-    summary, metrics = result.summary, result.summary.metrics
-    display.answer(finding(result))
-    display.figures(
-        [
-            (
-                "Average effect",
-                metrics["effect"],
-                "+.1%",
-                "The gain in the chance of a good outcome.",
-            ),
-            ("Qini", metrics["qini"], ".3f", "The area between the curve and the random line."),
-            ("Unadjusted Qini", metrics["unadjusted_qini"], ".3f", "Right only if randomised."),
-        ]
+    summary = result.summary
+    display.answer(findings.finding(result))
+    st.subheader("Can I trust it?")
+    st.write(for_markdown(findings.arms(result)))
+    for place, (question, reply, detail) in zip(
+        st.columns(3), findings.questions(summary), strict=True
+    ):
+        with place.container(border=True, height="stretch", gap=None):
+            st.markdown(f"**{question}**")
+            st.markdown(f"### {reply}", anchors=False)
+            st.caption(for_markdown(detail))
+    st.caption(for_markdown(findings.assumption(summary)))
+    offer = (
+        "Rank by risk instead, or plan a randomised pilot"
+        if summary.verdict.doubts
+        else "Choose whom to treat"
     )
+    st.page_link("pages/targeting.py", label=offer, icon=":material/arrow_forward:")
+
+    ranking, arms, classes = st.tabs(
+        ["The ranking", "Treated against control", "Classes and columns"],
+        key="uplift tab",
+        on_change="rerun",
+    )
+    if ranking.open:
+        with ranking:
+            curve, tenths = st.columns(2)
+            with curve:
+                curves = {"By uplift": summary.curve, "By risk": summary.risk_curve}
+                display.chart(figures.qini(curves), "Qini curve")
+            with tenths:
+                display.chart(figures.deciles(summary.deciles), "Uplift by decile")
+            display.chart(
+                figures.top_decile(summary.top_decile, summary.everyone),
+                "The four classes in the top decile",
+            )
+    if arms.open:
+        with arms:
+            left, right = st.columns(2)
+            with left:
+                caption = (
+                    f"{summary.verdict.outside_overlap:.0%} of rows had a chance under 5% or over "
+                    "95%. Above a quarter, the arms are too unalike to compare."
+                )
+                display.chart(figures.overlap(summary.overlap), "Overlap", caption)
+            with right:
+                caption = "After weighting, differences should lie left of the dashed line."
+                display.chart(figures.balance(summary.overlap), "Balance", caption)
+    if classes.open:
+        with classes:
+            display.grid(tables.four_class_rows(summary.class_counts, summary.counts_after))
+            show_selection(summary.selection, "model")
     st.caption(
         for_markdown(
             f"{summary.method}, tested on {summary.held_out_rows:,} rows: {summary.split}."
         )
     )
-    curve, tenths, top, counts = (*st.columns(2), *st.columns(2))
-    with curve:
-        display.chart(figures.qini({"By uplift": summary.curve}), "Qini curve")
-    with tenths:
-        display.chart(figures.deciles(summary.deciles), "Uplift by decile")
-    with top:
-        display.chart(figures.top_decile(summary.top_decile, summary.everyone), "The top decile")
-    with counts:
-        st.markdown("**The four classes**")
-        display.grid(tables.four_class_rows(summary))
     display.notes(summary.notes)
+
+
+def show_selection(selection: Selection | None, owner: str) -> None:
+    if selection is None:
+        return
+    if selection.sizes:
+        caption = f"Measured on folds of the {owner}'s training rows, so the test rows had no say."
+        display.chart(figures.sweep(selection), "Qini as the weakest columns are dropped", caption)
+    display.grid(tables.filter_rows(selection))

@@ -39,7 +39,7 @@ def watch(name: str, live: Live | None = None) -> None:
     elif workspace.draft is None or work.table.digest != workspace.draft.table.digest:
         return
     elif work.job.state == "cancelled":
-        st.info("Cancelled. Earlier results are kept.")
+        st.info("Cancelled. The earlier result is kept." if workspace.done(name) else "Cancelled.")
     elif work.job.error and not isinstance(work.job.error, ChecklistNeededError):
         st.error(for_markdown(work.job.error))
 
@@ -66,6 +66,9 @@ def trained(name: str) -> Work[Any]:
     if work is None:
         if current_workspace().running(name):
             st.stop()
+        latest = current_workspace().latest.get(name)
+        if latest and isinstance(latest.job.error, ChecklistNeededError):
+            needs("The model is waiting for your answers to a checklist.", "models", "Models")
         if name == "risk":
             needs("Train a risk model first.", "models", "Models")
         needs("Train an uplift model first.", "uplift", "Uplift")

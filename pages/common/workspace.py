@@ -10,6 +10,7 @@ from core.study.draft import Draft
 from core.study.recipe import Recipe
 
 T = TypeVar("T")
+EARLIER_DRAFTS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,7 @@ class Workspace:
         self.owner = owner
         self.uploads = 0
         self.draft: Draft | None = None
-        self.earlier_draft: Draft | None = None
+        self.earlier_drafts: list[Draft] = []  # latest first
         self.refused: tuple[str, bytes, UserError] | None = (
             None  # the last file that would not read
         )
@@ -42,12 +43,16 @@ class Workspace:
         self._done: dict[str, Work[Any]] = {}
 
     def open(self, draft: Draft) -> None:
-        self.earlier_draft, self.draft, self.refused = self.draft, draft, None
+        earlier = [one for one in (self.draft, *self.earlier_drafts) if one and one is not draft]
+        # A file that could not be modelled must not push out one that was worked on.
+        self.earlier_drafts = sorted(earlier, key=lambda one: one.target is None)[:EARLIER_DRAFTS]
+        self.draft, self.refused = draft, None
 
     def begin(self, name: str, work: Work[Any]) -> None:
         if name in self.latest:
             self.latest[name].job.cancel()
             self.done(name)
+            del self.latest[name]  # so that the dict stays in the order of asking
         self.latest[name] = work
 
     def done(self, name: str) -> Work[Any] | None:
@@ -67,5 +72,5 @@ class Workspace:
         for work in self.latest.values():
             work.job.cancel()
         # A page that is still open may hold the workspace, but must not hold its data.
-        self.draft = self.earlier_draft = self.refused = None
+        self.draft, self.earlier_drafts, self.refused = None, [], None
         self.latest, self._done = {}, {}

@@ -1,0 +1,67 @@
+"""The Explore page's picture of what goes with what."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from core.data import associations
+from core.data.splits import sample_rows
+from core.output.figures import explore as figures
+from core.study.draft import Draft
+
+from . import display
+from .inputs import kept, one_of
+
+MOST_COLUMNS = 300
+
+
+def column_heatmap(draft: Draft, readable: list[str]) -> None:
+    target, labels, roles = draft.chosen_target(), draft.labels(), draft.roles()
+    in_use = tuple(name for name in readable if roles[name].role in ("feature", "target", "audit"))
+
+    def sample_of(label: int) -> pd.DataFrame:
+        rows = np.flatnonzero(labels >= 0 if label < 0 else labels == label)
+        return draft.table.frame[list(in_use)].take(
+            rows[sample_rows(len(rows), associations.SAMPLED_ROWS)]
+        )
+
+    names = draft.remembered(
+        ("varying", target, in_use), lambda: associations.varying(sample_of(-1))
+    )
+    if len(names) < 2:
+        st.write("Fewer than two columns vary enough to be compared.")
+        return
+
+    def matrix_of(label: int) -> pd.DataFrame:
+        key = ("associations", target, in_use, label)
+        return draft.remembered(key, lambda: associations.associations(sample_of(label)[names]))
+
+    first, second, third = st.columns(3)
+    with first:
+        groups = {k: f"{target.column} = {name}" for k, name in enumerate(target.names)}
+        group = kept(draft, one_of, "Rows", "heatmap rows", -1, {-1: "All rows", **groups})
+    count, around = len(names), names[0]
+    if count > 16:
+        with second:
+            counts = [*(size for size in (16, 40) if size < count), min(count, MOST_COLUMNS)]
+            count = kept(draft, one_of, "Columns", "heatmap columns", counts[1], counts)
+        with third:
+            around = kept(draft, one_of, "Closest to", "heatmap focus", target.column, names)
+    overall = matrix_of(-1)
+    nearest = overall[around].abs().nlargest(count).index
+    # Every class keeps the overall order, so that the pictures can be compared.
+    order = associations.clustered_order(overall.loc[nearest, nearest])
+    matrix = matrix_of(group).loc[order, order]
+    st.caption(
+        "Spearman's correlation between numbers; Cramér's V or the correlation ratio, which have "
+        "no sign, where there is a category. Columns are clustered, and run across in the same "
+        f"order as down. It uses at most {associations.SAMPLED_ROWS:,} sampled rows, and leaves "
+        "out columns that are nearly empty or constant."
+    )
+    display.chart(figures.heatmap(matrix))
+    display.grid(
+        [
+            {"Strongest pairs": one, "with": other, "Strength": f"{strength:.2f}"}
+            for one, other, strength in associations.strongest_pairs(matrix, 10)
+        ]
+    )
