@@ -21,6 +21,7 @@ class Sample:
     outcome: Target | None = None  # for uplift; its events are the good values
     treatment: Target | None = None
     randomised: bool = False
+    bucket: Target | None = None  # for the first of two stages; its classes are in order
 
     def read(self) -> Table:
         return read_path(FOLDER / self.file)
@@ -70,5 +71,34 @@ SAMPLES = (
         outcome=_two_values("outcome", "Stayed", "Left"),
         treatment=_two_values("coaching", "Yes", "No"),
         randomised=True,
+    ),
+    Sample(
+        name="credit-buckets",
+        title="Credit buckets (synthetic)",
+        description=(
+            "5,000 made-up clients with no credit history: "
+            "which of eight credit limits each was given, and who repaid."
+        ),
+        file="synthetic_credit_buckets.csv",
+        synthetic=True,
+        target=_two_values("repayment", "bad", "good"),
+        bucket=Target(
+            column="credit_limit",
+            classes=(
+                *("under 5K", "5-10K", "10-20K", "20-30K"),
+                *("30-50K", "50-70K", "70-100K", "over 100K"),
+            ),
+        ),
+    ),
+    Sample(
+        name="bank-extract",
+        title="Bank extract (synthetic)",
+        description=(
+            "3,000 made-up loans graded 1 to 5, in 66 columns, "
+            "most of them constant or near copies of others."
+        ),
+        file="synthetic_bank_extract.csv",
+        synthetic=True,
+        target=Target(column="quality_grade", events=("3", "4", "5"), non_events=("1", "2")),
     ),
 )

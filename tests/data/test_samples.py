@@ -5,7 +5,11 @@ from core.data.roles import suggest_roles
 from core.data.samples import FOLDER, SAMPLES
 from core.data.target import OUTCOME, label_rows
 from core.data.target_choice import suggest_target, suggest_treatment, suggest_values
-from sample_data.generate import GENERATORS, as_csv, loan_book, retention_with_truth
+from sample_data.bank import CONSTANTS, bank_extract
+from sample_data.buckets import credit_buckets
+from sample_data.generate import GENERATORS, as_csv
+from sample_data.loans import loan_book
+from sample_data.retention import retention_with_truth
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
@@ -13,12 +17,21 @@ def test_a_sample_is_ready_to_use_and_would_be_understood_if_uploaded(sample):
     table = sample.read()
     assert label_rows(table, sample.target).min() == 0
     assert sample.description.startswith(f"{len(table):,} ")
-    assert suggest_target(table) == sample.target
+    assert suggest_values(table, sample.target.column) == sample.target
     assert suggest_treatment(table, sample.target.column) == sample.treatment
     if sample.outcome:
         assert suggest_values(table, sample.outcome.column, OUTCOME) == sample.outcome
     roles = suggest_roles(table, sample.target, sample.treatment)
-    assert [name for name, role in roles.items() if role.role == "ignored"] == []
+    ignored = [name for name, role in roles.items() if role.role == "ignored"]
+    assert ignored == (list(CONSTANTS) if sample.name == "bank-extract" else [])
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
+def test_a_samples_target_would_be_found_if_uploaded(sample, request):
+    if sample.name == "bank-extract":
+        reason = "A column of grades 1 to 5 is not suggested as the target."
+        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+    assert suggest_target(sample.read()) == sample.target
 
 
 def test_samples_are_listed_credited_and_small():
@@ -27,7 +40,7 @@ def test_samples_are_listed_credited_and_small():
     assert {file.name for file in files} == {sample.file for sample in SAMPLES}
     assert all(file.name in readme for file in files)
     assert {sample.file for sample in SAMPLES if sample.synthetic} == set(GENERATORS)
-    assert sum(file.stat().st_size for file in files) < 4_000_000
+    assert sum(file.stat().st_size for file in files) < 3_500_000
 
 
 @pytest.mark.parametrize("file", GENERATORS)
@@ -42,6 +55,28 @@ def test_the_loan_book_keeps_its_shape_at_other_sizes():
     assert categories.shape[1] == 15
     assert book["province"].nunique() == 63
     assert (book["over_90_days_late"] == "Yes").mean() == pytest.approx(0.13, abs=0.01)
+
+
+def test_the_buckets_are_in_order_and_at_the_studys_shares():
+    clients = credit_buckets(rows=24_533, seed=5)
+    (sample,) = (sample for sample in SAMPLES if sample.bucket)
+    by_bucket, order = clients.groupby(sample.bucket.column), list(sample.bucket.classes)
+    assert clients.drop(columns=["client_id", "credit_limit", "repayment"]).shape == (24_533, 17)
+    assert list(by_bucket.size()[order] / len(clients)) == pytest.approx(
+        [0.014, 0.060, 0.289, 0.312, 0.164, 0.070, 0.045, 0.046], abs=0.001
+    )
+    assert by_bucket["monthly_income"].median()[order].is_monotonic_increasing
+    assert set(label_rows(sample.read(), sample.bucket)) == set(range(8))
+
+
+def test_the_bank_extract_has_40_constant_and_11_correlated_columns():
+    extract = bank_extract(rows=20_000, seed=5)
+    constant = extract.nunique() == 1
+    correlations = extract.loc[:, ~constant].select_dtypes("number").corr().abs()
+    assert extract.shape == (20_000, 66)
+    assert constant.sum() == 40
+    assert (np.triu(correlations, 1) > 0.9).any(axis=0).sum() == 11
+    assert set(extract["quality_grade"]) == {1, 2, 3, 4, 5}
 
 
 def test_the_stated_true_effect_is_what_the_trial_shows():
