@@ -65,7 +65,7 @@ def x_learner(staff):
 
 
 def causal_forest(staff):
-    """With leaves that grow with the table, which has far less error than the default of five rows."""
+    """Its leaves grow with the table, which has far less error than the default of five rows."""
     forest = CausalForestDML(
         model_y=XGBClassifier(max_depth=2, learning_rate=0.1),
         model_t=LogisticRegression(),

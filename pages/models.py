@@ -7,6 +7,7 @@ from core.study.draft import Draft
 from pages.common import checklist, display, settings
 from pages.common.downloads import result_downloads
 from pages.common.risk_results import show_risk_result
+from pages.common.two_stage import first_stage_options
 from pages.common.work import finished, start, watch
 
 st.title("Models")
@@ -18,6 +19,8 @@ with st.expander("Options"):
     if not draft.chosen_target().classes:
         settings.threshold_options(draft)
     draft.stage = settings.stage_options("risk", draft.stage, "risk")
+with st.expander("Two stages"):
+    first_stage_options(draft)
 
 pressed = st.button("Train", type="primary")
 if pressed or checklist.required_checklist(draft):

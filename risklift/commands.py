@@ -115,6 +115,8 @@ def _run_recipe(recipe: Recipe, table: Table, options: Namespace) -> dict[str, A
 
 
 def _stage(options: Namespace, default: Stage) -> Stage:
+    if options.max_features is not None and options.select in (None, "none"):
+        raise UserError("--max-features needs a selector; choose one with --select.")
     names = {"selector": options.select, "sampler": options.balance, "model": options.model}
     chosen = {step: Choice(name=name) for step, name in names.items() if name}
     return default.but(**chosen, max_features=options.max_features)

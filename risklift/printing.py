@@ -23,7 +23,7 @@ def table_answer(table: Table) -> dict[str, Any]:
 
 
 def result_answer(result: "Result") -> dict[str, Any]:
-    from core.output.findings import finding
+    from core.output.findings import bucket_finding, finding
     from core.output.tables import class_rows
     from core.study.result import RiskResult
 
@@ -37,6 +37,10 @@ def result_answer(result: "Result") -> dict[str, Any]:
     }
     if isinstance(result, RiskResult):
         answer["notes"] += filter(None, [result.summary.notice])
+        if buckets := result.summary.buckets:
+            answer["finding"] += f" {bucket_finding(buckets)}"
+            for name in ("accuracy", "macro_f1", "within_one", "auc_gain"):
+                answer["metrics"][f"bucket_{name}"] = getattr(buckets, name).model_dump()
         if len(result.summary.classes) > 2:
             answer["classes"] = class_rows(result.summary)
         return answer | {"threshold": result.model.threshold}

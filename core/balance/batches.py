@@ -25,6 +25,17 @@ class Batch:
     weights: Floats | None = None
     validation: tuple[Floats, Integers] | None = None  # never resampled
 
+    def validation_weights(self) -> Floats | None:
+        """Gives the validation rows the training rows' balance, if resampling has changed it.
+
+        Otherwise tuning would favour whatever undoes the resampling, such as overfitting.
+        """
+        assert self.validation is not None
+        labels, trained = self.validation[1], np.bincount(self.y, self.weights)
+        checked = np.maximum(np.bincount(labels, minlength=len(trained)), 1)
+        factors = trained / trained.sum() / (checked / len(labels))
+        return factors[labels] if factors.max() > 1.2 * factors.min() else None
+
 
 @dataclass(frozen=True, eq=False)
 class Batches:

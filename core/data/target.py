@@ -78,6 +78,7 @@ class Wording:
 
 
 TARGET = Wording("target", "the event", "the non-event", "--event", "--non-event", True)
+BUCKET = Wording("bucket", "the top", "the rest", "classes", None, True)
 OUTCOME = Wording("outcome", "good", "not good", "--good", None)
 TREATMENT = Wording("treatment", "treated", "the control", "--treated", "--control")
 

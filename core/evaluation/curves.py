@@ -5,7 +5,7 @@ import numpy as np
 from ..base.arrays import Floats, Integers
 from ..base.values import Value
 from .intervals import Z95, Estimate, score_bands
-from .metrics import band_counts
+from .metrics import Predictions, band_counts
 
 POINTS = 150
 
@@ -35,6 +35,13 @@ def curves(scores: Floats, is_event: Integers) -> Curves:
         precision=[precision[0], *precision.round(5)],
         calibration=calibration(scores, is_event),
     )
+
+
+def class_curves(predictions: Predictions) -> list[Curves]:
+    return [
+        curves(predictions.probabilities[:, label], (predictions.labels == label).astype(int))
+        for label in predictions.judged_classes
+    ]
 
 
 def calibration(scores: Floats, is_event: Integers) -> list[CalibrationBand]:

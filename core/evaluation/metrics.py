@@ -30,6 +30,7 @@ METRICS = {
     "mcc": Metric("MCC", "The correlation between predicted and true class."),
     "g_mean": Metric("G-mean", "The geometric mean of the classes' recalls."),
 }
+RANKED_BY = ("auc", "pr_auc", "f1", "mcc", "g_mean", "brier")
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..base.errors import counted
 from ..data.profiles import cell_text
+from ..models.forms import to_probabilities
 from ..study.model import RiskModel
 
 
@@ -30,10 +31,11 @@ def waterfall(
     model: RiskModel, case: pd.DataFrame, label: int = 1, most_steps: int = 10
 ) -> Waterfall:
     """For the one row in `case`, and the class at position `label`."""
-    raw = model.raw(case)[0]
+    case, classifier = model.inputs(case), model.classifier
+    raw = classifier.raw(case)[0]
     output = label if len(raw) > 1 else 0
-    contributions = model.contributions(case)[0, output]
-    names = [plan.name for plan in model.plans]
+    contributions = classifier.contributions(case)[0, output]
+    names = classifier.preparation.names
     order = np.argsort(-np.abs(contributions), kind="stable")
     shown = len(order) if len(order) <= most_steps + 1 else most_steps
     steps = [
@@ -43,8 +45,8 @@ def waterfall(
     if len(rest := order[shown:]):
         steps.append(Step(counted(len(rest), "other column"), float(contributions[rest].sum())))
     end = float(raw[output])
-    explained = float(model.classifier.explained_raw(case)[0, output])
-    if model.classifier.surrogate:
+    explained = float(classifier.explained_raw(case)[0, output])
+    if classifier.surrogate:
         steps.append(Step("What the surrogate misses", end - explained))
-    probability = float(model.probabilities(case)[0, label])
+    probability = float(to_probabilities(raw[None])[0, label])
     return Waterfall(explained - float(contributions.sum()), steps, end, probability)

@@ -2,6 +2,7 @@
 
 from ..data.table import Table
 from ..output.scored_file import ScoredFile
+from ..study.comparison_result import Comparison
 from ..study.hindsight import Suspect, checklist
 from ..study.recipe import Recipe, RiskTask
 from ..study.result import Result
@@ -27,3 +28,9 @@ def run_study_grid(recipe: Recipe, table: Table) -> UpliftGrid:
     from ..study.uplift_grid import run_uplift_grid
 
     return run_uplift_grid(recipe, table)
+
+
+def run_comparison(recipe: Recipe, table: Table) -> Comparison:
+    from ..study.comparison import compare
+
+    return compare(recipe, table)

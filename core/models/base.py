@@ -44,7 +44,9 @@ class FormClassifier(ClassifierMixin, BaseEstimator):
     def settled(self, trials: list[Self]) -> Self:
         """An unfitted copy that takes the geometric mean of what the inner folds tuned."""
         agreed = {
-            name: type(first)(np.exp(np.mean([np.log(trial.tuned_[name]) for trial in trials])))
+            name: type(first)(
+                1e-9 + np.exp(np.mean([np.log(trial.tuned_[name]) for trial in trials]))
+            )
             for name, first in trials[0].tuned_.items()
         }
         copy: Self = clone(self).set_params(**agreed)
@@ -64,5 +66,6 @@ class FormClassifier(ClassifierMixin, BaseEstimator):
         return self.classes_[best]
 
 
-def log_loss(probabilities: Floats, labels: Integers) -> float:
-    return float(-np.log(np.maximum(probabilities[np.arange(len(labels)), labels], 1e-15)).mean())
+def log_loss(probabilities: Floats, labels: Integers, weights: Floats | None = None) -> float:
+    losses = -np.log(np.maximum(probabilities[np.arange(len(labels)), labels], 1e-15))
+    return float(np.average(losses, weights=weights))

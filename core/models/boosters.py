@@ -50,10 +50,13 @@ class LightGBM(FormClassifier):
 
 
 class XGBoost(FormClassifier):
-    """Zero rounds means stopping when the validation rows no longer gain."""
+    """Zero rounds means stopping when the validation rows no longer gain.
+
+    Zero depth means from 3 to 6, deeper the more rows there are for each class.
+    """
 
     def __init__(
-        self, rounds: int = 0, learning_rate: float = 0.1, depth: int = 6, random_state: int = 0
+        self, rounds: int = 0, learning_rate: float = 0.1, depth: int = 0, random_state: int = 0
     ) -> None:
         self.rounds = rounds
         self.learning_rate = learning_rate
@@ -61,10 +64,11 @@ class XGBoost(FormClassifier):
         self.random_state = random_state
 
     def _learn(self, batch: Batch) -> Trees:
+        depth = self.depth or int(np.clip(np.log2(len(batch.y) / self._outputs**2 / 100), 3, 6))
         settings: dict[str, Any] = {
             "objective": "binary:logistic",
             "eta": self.learning_rate,
-            "max_depth": min(self.depth, 3) if len(batch.y) < 2_000 else self.depth,
+            "max_depth": depth,
             "colsample_bytree": 0.6,
             "max_bin": 256 if len(batch.y) > 2_000 else 64,
         }
@@ -72,6 +76,7 @@ class XGBoost(FormClassifier):
             settings |= {"objective": "multi:softprob", "num_class": self._outputs}
         trees, rounds = grow_xgboost(settings, batch, self.rounds, self.random_state)
         self.tuned_ = {} if self.rounds else {"rounds": round(MORE_ROUNDS * rounds) + 1}
+        self.tuned_["depth"] = depth
         return trees
 
 
@@ -98,7 +103,8 @@ def grow_lightgbm(
     checks = []
     if not rounds and batch.validation is not None:
         X, y = batch.validation
-        checks = [rows.create_valid(X, y, check_weights, init_score=head_start(X))]
+        weights = batch.validation_weights() if check_weights is None else check_weights
+        checks = [rows.create_valid(X, y, weights, init_score=head_start(X))]
         callbacks.append(lightgbm.early_stopping(patience, verbose=False))
     booster = lightgbm.train(
         settings,
@@ -147,7 +153,9 @@ def grow_xgboost(
     rows = xgboost.QuantileDMatrix(batch.X, batch.y, weight=batch.weights, **bins)
     checks = []
     if not rounds and batch.validation is not None:
-        checks = [(xgboost.QuantileDMatrix(*batch.validation, ref=rows, **bins), "validation")]
+        weights = None if batch.y.dtype.kind == "f" else batch.validation_weights()
+        held_out = xgboost.QuantileDMatrix(*batch.validation, weight=weights, ref=rows, **bins)
+        checks = [(held_out, "validation")]
     booster = xgboost.train(
         settings | bins | {"seed": seed},
         rows,

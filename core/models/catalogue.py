@@ -10,8 +10,8 @@ def _learning_rate(default: float) -> Option:
     return Option("learning_rate", "Learning rate", advice, default, 0.005, 1.0)
 
 
-def _depth(default: int, most: int = 40) -> Option:
-    return Option("depth", "Depth", "The most questions on one path.", default, 1, most)
+def _depth(default: int) -> Option:
+    return Option("depth", "Depth", "The most questions on one path.", default, 1, 40)
 
 
 FOREST = (
@@ -95,7 +95,11 @@ MODELS = Catalogue(
             "XGBoost",
             "Boosted trees, grown level by level.",
             "boosters:XGBoost",
-            (ROUNDS, _learning_rate(0.1), _depth(6, most=12)),
+            (
+                ROUNDS,
+                _learning_rate(0.1),
+                Option("depth", "Depth", "0 suits it to the number of rows.", 0, 0, 12),
+            ),
         ),
     ),
 )

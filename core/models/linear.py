@@ -41,7 +41,7 @@ class Logistic(FormClassifier):
         tried: list[tuple[float, float, Linear]] = []
         for penalty in PENALTIES:
             form = fitted(penalty)
-            loss = log_loss(to_probabilities(form.raw(X)), y)
+            loss = log_loss(to_probabilities(form.raw(X)), y, batch.validation_weights())
             if tried and loss > tried[-1][0] - 1e-5:
                 break
             tried.append((loss, penalty, form))

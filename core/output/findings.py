@@ -2,7 +2,7 @@
 
 from ..base.errors import quoted
 from ..evaluation.intervals import Estimate
-from ..study.result import Result, RiskResult, UpliftResult, UpliftSummary
+from ..study.result import BucketSummary, Result, RiskResult, UpliftResult, UpliftSummary
 from ..study.uplift_grid_result import UpliftGrid
 
 
@@ -47,6 +47,7 @@ def arms(result: UpliftResult) -> str:
 def questions(summary: UpliftSummary) -> list[tuple[str, str, str]]:
     """The three questions, each with a short answer and its figures."""
     effect, qini, lead = (summary.metrics[name] for name in ("effect", "qini", "qini_over_risk"))
+    unadjusted = summary.metrics["unadjusted_qini"]
     comparable = set(summary.verdict.doubts) <= {"no difference"}
 
     def reply(estimate: Estimate, below: str, unclear: str) -> str:
@@ -63,8 +64,7 @@ def questions(summary: UpliftSummary) -> list[tuple[str, str, str]]:
         (
             "Does this ranking beat random?",
             reply(qini, "No, it is worse", "No better than random"),
-            f"Adjusted Qini: {qini.text()}. Unadjusted: "
-            f"{summary.metrics['unadjusted_qini'].text()}.",
+            f"Adjusted Qini: {qini.text()}. Unadjusted: {unadjusted.text()}.",
         ),
         (
             "Does it beat treating the highest risk?",
@@ -99,6 +99,22 @@ def uplift_grid_finding(grid: UpliftGrid) -> str:
         f"{sum(cell.qini.above_zero for cell in rated)} of "
         f"{len(rated)} cells beat random once adjusted. The highest is {best.stage.describe()} at "
         f"{best.qini.text()}, but the best of many is flattered by luck."
+    )
+
+
+def bucket_finding(found: BucketSummary) -> str:
+    gain = found.auc_gain
+    verdict = (
+        "helped"
+        if gain.above_zero
+        else "did harm"
+        if gain.below_zero
+        else "made no clear difference"
+    )
+    return (
+        f"The bucket is right for {found.accuracy.text('.0%')} of held-out rows, against "
+        f"{found.baseline_accuracy:.0%} for always naming the commonest. Feeding it to the risk "
+        f"model {verdict}: without it the AUC is {found.auc_without.text()}."
     )
 
 

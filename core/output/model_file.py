@@ -16,7 +16,7 @@ from ..data.preparation import Preparation
 from ..models.forms import Linear, Scorer, Surrogate
 from ..models.smooth_forms import Kernel, Network
 from ..models.trees import Trees
-from ..study.model import Classifier, RiskModel, UpliftModel
+from ..study.model import Buckets, Classifier, RiskModel, UpliftModel
 from ..study.recipe import Recipe, UpliftTask
 from ..study.result import Result, RiskResult, RiskSummary, UpliftResult, UpliftSummary
 from ..uplift.effects import Blend, FourClass, Lookup, Surface
@@ -30,6 +30,7 @@ MANIFEST = "manifest.json"
 FORMS: dict[str, Any] = {
     "risk": RiskModel,
     "uplift": UpliftModel,
+    "buckets": Buckets,
     "classifier": Classifier,
     "four-class": FourClass,
     "blend": Blend,

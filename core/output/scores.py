@@ -42,7 +42,10 @@ def scores(result: Result, table: Table) -> pd.DataFrame:
     _note_surprises(result, table)
     if isinstance(result, UpliftResult):
         return pd.DataFrame({"uplift": result.model.uplift(table.frame)})
-    return _risks(result, table)
+    added = _risks(result, table)
+    if buckets := result.model.buckets:
+        added["bucket"] = buckets.added_to(table.frame)[buckets.column].to_numpy()
+    return added
 
 
 def beside_typed(table: Table, added: pd.DataFrame) -> pd.DataFrame:

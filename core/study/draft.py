@@ -15,10 +15,26 @@ from ..data.target import OUTCOME, TREATMENT, Target, label_rows
 from ..data.target_choice import suggest_target, suggest_treatment, suggest_values
 from ..evaluation.thresholds import ThresholdRule
 from ..uplift.treatments import first_guess
-from .recipe import Choice, Recipe, RiskTask, Stage, UpliftTask, without_classifier
+from .recipe import (
+    Choice,
+    FirstStage,
+    Grid,
+    Recipe,
+    RiskTask,
+    Stage,
+    UpliftTask,
+    without_classifier,
+)
 
 T = TypeVar("T")
 MOST_REMEMBERED = 40
+SELECTOR_GRID = Grid(
+    selectors=tuple(
+        Choice(name=name) for name in ("none", "filter", "lasso", "forward", "hybrid", "q-learning")
+    ),
+    models=(Choice(name="logistic"),),
+    repeats=2,
+)
 
 
 @dataclass(eq=False)
@@ -33,6 +49,10 @@ class Draft:
     seed: int = 0
     stage: Stage = field(default_factory=Stage)
     threshold: ThresholdRule = field(default_factory=ThresholdRule)
+    two_stages: bool = False
+    first: FirstStage | None = None
+    selector_grid: Grid = SELECTOR_GRID
+    most_columns: int = 0
     uplift_method: Choice = UpliftTask.model_fields["method"].default
     uplift_stage: Stage = UpliftTask.model_fields["stage"].default
     choices: dict[str, Any] = field(default_factory=dict)  # those that no recipe holds
@@ -51,6 +71,8 @@ class Draft:
     def of_sample(cls, sample: Sample) -> "Draft":
         draft = cls(sample.read(), treatment=sample.treatment, randomised=sample.randomised)
         draft.set_target(sample.target)
+        if sample.bucket:
+            draft.two_stages, draft.first = True, FirstStage(target=sample.bucket)
         return draft
 
     def remembered(self, key: Hashable, work: Callable[[], T]) -> T:
@@ -112,7 +134,17 @@ class Draft:
     def risk_recipe(self) -> Recipe:
         self.labels()
         task = RiskTask(target=self.chosen_target(), stage=self.stage, threshold=self.threshold)
-        return self._recipe(task, self.roles())
+        return self._recipe(task.but(first=self.first if self.two_stages else None), self.roles())
+
+    def selection_recipe(self) -> Recipe:
+        forced = {"forced_in": self.stage.forced_in, "forced_out": self.stage.forced_out}
+        return self._comparison_recipe(
+            Stage(max_features=self.most_columns or None).but(**forced), self.selector_grid
+        )
+
+    def _comparison_recipe(self, stage: Stage, grid: Grid) -> Recipe:
+        recipe = self.risk_recipe()
+        return recipe.but(task=recipe.task.but(stage=stage), grid=grid)
 
     def uplift_recipe(self) -> Recipe:
         stage = self.uplift_stage

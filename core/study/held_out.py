@@ -8,7 +8,8 @@ import numpy as np
 
 from ..base.arrays import Floats, Integers
 from ..data.cases import Cases
-from ..evaluation.metrics import Predictions
+from ..evaluation.intervals import finite
+from ..evaluation.metrics import METRICS, Predictions
 from ..evaluation.thresholds import decide
 
 
@@ -22,7 +23,6 @@ class FoldScores:
     checked: Floats
     threshold: float | None
     training_figures: dict[str, float]
-    columns: list[str]
     notes: list[str]
 
 
@@ -37,6 +37,13 @@ def pooled(cases: Cases, folds: list[FoldScores]) -> Predictions:
         np.vstack([fold.probabilities for fold in folds]),
         np.concatenate([decide(fold.probabilities, fold.threshold) for fold in folds]),
     )
+
+
+def training_figures(folds: list[FoldScores]) -> dict[str, float | None]:
+    return {
+        name: finite(float(np.mean([fold.training_figures[name] for fold in folds])))
+        for name in METRICS
+    }
 
 
 def distinct_notes(notes: Iterable[str]) -> list[str]:

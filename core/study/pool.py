@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from contextvars import copy_context
 from dataclasses import replace
 from threading import Event
-from typing import Any
+from typing import Any, Protocol
 
 from threadpoolctl import threadpool_limits
 
@@ -14,7 +14,14 @@ from ..base.reporter import checkpoint, current, progress, reporting
 from ..base.threads import cores, using_threads
 
 
-class Pool:
+class Pool(Protocol):
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> "Future[Any]": ...
+
+    def share(self, value: Any) -> Any:
+        """What to pass to many tasks in place of a large value."""
+
+
+class _LocalPool:
     """Threads, since the modelling libraries let go of the interpreter lock."""
 
     def __init__(self, executor: ThreadPoolExecutor, threads_each: int) -> None:
@@ -23,6 +30,9 @@ class Pool:
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> "Future[Any]":
         return self._executor.submit(copy_context().run, self._run, function, arguments)
+
+    def share(self, value: Any) -> Any:
+        return value
 
     def _run(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         # Tasks start in the order given, so whatever one waits for has started already.
@@ -41,7 +51,7 @@ def local_pool(tasks: int) -> Iterator[Pool]:
     # One BLAS thread a task also makes sums come out alike on any number of cores.
     with threadpool_limits(1, user_api="blas"), reporting(stoppable):
         try:
-            yield Pool(executor, cores() // workers)
+            yield _LocalPool(executor, cores() // workers)
         finally:
             abandoned.set()
             executor.shutdown(cancel_futures=True)

@@ -1,6 +1,7 @@
 """Everything that decides a result, apart from the data."""
 
 import tomllib
+from itertools import product
 from typing import Annotated, Literal, Self
 
 import tomli_w
@@ -53,8 +54,6 @@ class Stage(Value):
         self.selector.check(SELECTORS_FOR[task], task)
         self.sampler.check(SAMPLERS, task)
         self.model.check(MODELS, task)
-        if self.max_features and self.selector.name == "none":
-            raise UserError("A limit on the number of columns needs a selector; choose one too.")
 
     def steps(self) -> list[str]:
         """The labels of the steps that do something, the model's last."""
@@ -66,15 +65,55 @@ class Stage(Value):
         return " + ".join(self.steps())
 
 
+class FirstStage(Value):
+    """Predicts an ordered bucket, which the risk model is then offered as a column."""
+
+    target: Target  # its classes are the buckets, lowest first
+    stage: Stage = Stage(model=Choice(name="logistic"))
+
+
+class Grid(Value):
+    """Every selector with every sampler and model. An empty list means the task's own choice."""
+
+    selectors: tuple[Choice, ...] = ()
+    samplers: tuple[Choice, ...] = ()
+    models: tuple[Choice, ...] = ()
+    repeats: int = Field(default=1, ge=1, le=50)
+
+    def stages(self, base: Stage) -> list[Stage]:
+        steps = product(
+            self.selectors or [base.selector],
+            self.samplers or [base.sampler],
+            self.models or [base.model],
+        )
+        stages: list[Stage] = []
+        for selector, sampler, model in steps:
+            stage = base.but(
+                selector=selector,
+                max_features=None if selector.name == "none" else base.max_features,
+                sampler=Choice(name="none") if MODELS[model.name].balances_itself else sampler,
+                model=model,
+            )
+            stage.check("risk")
+            if stage not in stages:
+                stages.append(stage)
+        return stages
+
+
 class RiskTask(Value):
     kind: Literal["risk"] = "risk"
     target: Target
     stage: Stage = Stage()
     threshold: ThresholdRule = ThresholdRule()
+    first: FirstStage | None = None  # with it, the task has two stages
 
     @model_validator(mode="after")
     def _known_methods(self) -> Self:
         self.stage.check("risk")
+        if self.first:
+            self.first.stage.check("risk")
+            if self.first.target.column == self.target.column:
+                raise UserError("The bucket cannot be the target itself; choose another column.")
         return self
 
 
@@ -117,6 +156,7 @@ class Recipe(Value):
     task: Annotated[RiskTask | UpliftTask, Field(discriminator="kind")]
     split: Split = Split()
     read: ReadSettings = ReadSettings()
+    grid: Grid | None = None  # for comparisons
     roles: dict[str, ColumnRole] = {}  # none at all means the suggested ones
 
     def to_toml(self) -> str:

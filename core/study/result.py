@@ -34,6 +34,20 @@ class Summary(Value):
     notes: list[str]
 
 
+class BucketSummary(Value):
+    """How the first of two stages did on held-out rows, and whether it helped the second."""
+
+    names: list[str]
+    features: list[str]
+    accuracy: Estimate
+    macro_f1: Estimate
+    within_one: Estimate
+    baseline_accuracy: float
+    confusion: list[list[int]]
+    auc_without: Estimate
+    auc_gain: Estimate
+
+
 class RiskSummary(Summary):
     classes: list[str]
     class_counts: list[int]
@@ -42,6 +56,7 @@ class RiskSummary(Summary):
     by_class: list[dict[str, Estimate]]  # the event alone where there are two classes
     curves: list[Curves]  # likewise
     confusion: list[list[int]]
+    buckets: BucketSummary | None = None
     notice: str | None = None  # set when the result looks too good to be true
 
 

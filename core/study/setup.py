@@ -6,7 +6,7 @@ from ..base.reporter import note
 from ..data.cases import Cases, gather_cases
 from ..data.roles import features, role_notes, suggest_roles
 from ..data.table import Table
-from .recipe import Recipe, UpliftTask
+from .recipe import Recipe, RiskTask, UpliftTask
 
 
 def with_roles(recipe: Recipe, table: Table) -> Recipe:
@@ -22,6 +22,8 @@ def with_roles(recipe: Recipe, table: Table) -> Recipe:
 def cases_for(recipe: Recipe, table: Table, labels: Integers, class_count: int) -> Cases:
     task, split = recipe.task, recipe.split
     targets = [task.outcome, task.treatment] if isinstance(task, UpliftTask) else [task.target]
+    if isinstance(task, RiskTask) and task.first:
+        targets.append(task.first.target)
     answers = {table.column(target.column) for target in targets}
     date_column = None
     if split.kind == "date" and split.date_column:

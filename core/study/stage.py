@@ -139,6 +139,5 @@ def score_fold(cases: Cases, fold: Fold, fitted: Fitted, rule: ThresholdRule) ->
         training_figures=point_figures(
             Predictions(seen.labels, on_seen, decide(on_seen, threshold))
         ),
-        columns=fitted.classifier.preparation.names,
         notes=fitted.notes,
     )

@@ -113,7 +113,7 @@ class Sparse:
         return self._binned[index, bins]
 
     def _terms(self, members: list[tuple[int, ...]], bins: int) -> list[Terms]:
-        """The priors count every input and pair, so that a short list gains nothing by being short."""
+        """The priors count every input and pair, so a list gains nothing by being short."""
         count = len(self._varying)
         priors = {1: (1 - PAIR_SHARE) / count, 2: PAIR_SHARE / max(count * (count - 1) / 2, 1)}
         return [

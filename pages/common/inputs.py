@@ -74,10 +74,29 @@ def method_labels(catalogue: Catalogue, task: TaskKind) -> dict[str, str]:
 
 
 def method(label: str, key: str, choice: Choice, catalogue: Catalogue, task: TaskKind) -> Choice:
-    labels = method_labels(catalogue, task)
-    about = "\n\n".join(f"**{text}.** {catalogue[name].help}" for name, text in labels.items())
-    name = one_of(label, key, choice.name, labels, help=about)
+    name = one_of(
+        label, key, choice.name, method_labels(catalogue, task), help=_about(catalogue, task)
+    )
     return choice if name == choice.name else Choice(name=name)
+
+
+def methods(
+    label: str, key: str, choices: Sequence[Choice], catalogue: Catalogue, task: TaskKind
+) -> tuple[Choice, ...]:
+    now = {choice.name: choice for choice in choices}
+    names = some_of(label, key, now, method_labels(catalogue, task), help=_about(catalogue, task))
+    return tuple(now.get(name, Choice(name=name)) for name in names)
+
+
+def methods_options(
+    key: str, choices: Sequence[Choice], catalogue: Catalogue
+) -> tuple[Choice, ...]:
+    return tuple(method_options(key, choice, catalogue) for choice in choices)
+
+
+def _about(catalogue: Catalogue, task: TaskKind) -> str:
+    listed = [catalogue[name] for name in catalogue.names(task)]
+    return "\n\n".join(f"**{one.label}.** {one.help}" for one in listed)
 
 
 def method_options(key: str, choice: Choice, catalogue: Catalogue) -> Choice:

@@ -9,7 +9,7 @@ from .visitors import clear_workspace, current_workspace, idle_minutes
 
 PAGES = {
     "Data": {"data": "Data", "explore": "Explore"},
-    "Risk": {"models": "Models", "explain": "Explain"},
+    "Risk": {"features": "Features", "models": "Models", "explain": "Explain"},
     "Uplift": {"uplift": "Uplift", "targeting": "Targeting"},
 }
 _STYLE = """<style>

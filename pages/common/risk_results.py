@@ -11,6 +11,7 @@ from core.output.findings import finding
 from core.study.result import RiskResult
 
 from . import display
+from .two_stage import show_buckets
 
 
 def show_risk_result(result: RiskResult) -> None:
@@ -54,4 +55,6 @@ def show_risk_result(result: RiskResult) -> None:
     display.grid(tables.metric_rows(summary))
     if not two_classes:
         display.grid(tables.class_rows(summary))
+    if summary.buckets:
+        show_buckets(summary.buckets)
     display.notes(summary.notes)

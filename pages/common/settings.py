@@ -63,12 +63,12 @@ def threshold_options(draft: Draft) -> None:
     draft.threshold = rule
 
 
-def stage_steps(key: str, stage: Stage, task: TaskKind, has_classifier: bool = True) -> Stage:
-    """The choice of model, sampler and selector, side by side."""
+def stage_steps(key: str, stage: Stage, task: TaskKind, model_label: str | None = "Model") -> Stage:
+    """The choice of model, sampler and selector, side by side. No label, no classifier."""
     places = iter(st.columns(4))
-    if has_classifier:
+    if model_label:
         with next(places):
-            stage = stage.but(model=method("Model", f"{key} model", stage.model, MODELS, task))
+            stage = stage.but(model=method(model_label, f"{key} model", stage.model, MODELS, task))
         with next(places):
             stage = stage.but(
                 sampler=method("Balance", f"{key} sampler", stage.sampler, SAMPLERS, task)

@@ -38,6 +38,8 @@ def watch(name: str, live: Live | None = None) -> None:
         _progress(name, work.job, live)
     elif workspace.draft is None or work.table.digest != workspace.draft.table.digest:
         return
+    elif work.job.state == "cancelled" and work.has_result:
+        st.info("Cancelled.")
     elif work.job.state == "cancelled":
         st.info("Cancelled. The earlier result is kept." if workspace.done(name) else "Cancelled.")
     elif work.job.error and not isinstance(work.job.error, ChecklistNeededError):
@@ -55,7 +57,9 @@ def finished(name: str, recipe_now: Callable[[Draft], Recipe]) -> Work[Any] | No
             f"Stale: this result is for “{for_markdown(work.table.name)}”, not the open file."
         )
     elif not _is_current(work, draft, recipe_now):
-        st.warning("Stale: the settings have changed since this result. Train again to refresh it.")
+        st.warning(
+            "Stale: the settings have changed since this result. Run it again to refresh it."
+        )
     return work
 
 

@@ -22,9 +22,16 @@ class Work(Generic[T]):
     recipe: Recipe
 
     @property
+    def has_result(self) -> bool:
+        """Whether it finished, or stopped after some cells of a comparison had."""
+        return self.job.finished and (
+            self.job.state == "done" or "comparison" in self.job.published
+        )
+
+    @property
     def result(self) -> T:
-        assert self.job.result is not None
-        return self.job.result
+        found: T = self.job.published["comparison"] if self.job.result is None else self.job.result
+        return found
 
     def matches(self, table: Table, recipe: Recipe) -> bool:
         return (self.table.digest, self.recipe) == (table.digest, recipe)
@@ -57,7 +64,7 @@ class Workspace:
 
     def done(self, name: str) -> Work[Any] | None:
         """The last work of this name that succeeded; a later failure does not take it away."""
-        if name in self.latest and self.latest[name].job.state == "done":
+        if name in self.latest and self.latest[name].has_result:
             self._done[name] = self.latest[name]
         return self._done.get(name)
 

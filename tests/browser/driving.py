@@ -1,6 +1,7 @@
 """Steps that browser journeys share. Set RISKLIFT_SCREENSHOTS to a folder to keep pictures."""
 
 import os
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -50,7 +51,7 @@ def open_tab(page, label):
 
 
 def choose(page, label, option):
-    box = page.get_by_role("combobox", name=label).locator("visible=true").first
+    box = page.get_by_role("combobox", name=re.compile(label)).locator("visible=true").first
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option).first.click()

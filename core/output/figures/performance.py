@@ -8,7 +8,6 @@ import plotly.graph_objects as go
 from ...evaluation.curves import Curves
 from ...study.result import RiskSummary
 from .style import (
-    SEQUENTIAL,
     axis,
     colour,
     figure,
@@ -16,6 +15,7 @@ from .style import (
     line,
     named_axis,
     reference,
+    shaded_grid,
     values,
     whiskers,
 )
@@ -73,20 +73,9 @@ def confusion(counts: Sequence[Sequence[int]], classes: Sequence[str]) -> go.Fig
     rows = np.array(counts)
     shares = rows / np.maximum(rows.sum(axis=1, keepdims=True), 1)
     pattern = "{:,}<br>{:.0%}" if len(classes) <= 5 else "{:,}"
-    trace = {
-        "type": "heatmap",
-        "z": shares,
-        "text": [list(map(pattern.format, *pair)) for pair in zip(rows, shares, strict=True)],
-        "texttemplate": "%{text}",
-        "textfont": {"color": "#111111", "size": 14},
-        "colorscale": SEQUENTIAL,
-        "zmin": 0,
-        "zmax": 1,
-        "showscale": False,
-        "hoverinfo": "skip",
-        "xgap": 3,
-        "ygap": 3,
-    }
+    trace = shaded_grid(
+        shares, [list(map(pattern.format, *pair)) for pair in zip(rows, shares, strict=True)]
+    )
     y = named_axis(classes, "True class", autorange="reversed")
     return figure(
         [trace],

@@ -133,5 +133,23 @@ def bars(heights: Any, name: str, shade: Any, across: bool = False, **more: Any)
     }
 
 
+def shaded_grid(shades: Any, texts: Any) -> dict[str, Any]:
+    """Cells shaded from 0 to 1, each with its text."""
+    return {
+        "type": "heatmap",
+        "z": shades,
+        "text": texts,
+        "texttemplate": "%{text}",
+        "textfont": {"color": "#111111", "size": 14},
+        "colorscale": SEQUENTIAL,
+        "zmin": 0,
+        "zmax": 1,
+        "showscale": False,
+        "hoverinfo": "skip",
+        "xgap": 3,
+        "ygap": 3,
+    }
+
+
 def height_for(rows: int, each: int = 26) -> int:
     return max(110 + rows * each, 200)

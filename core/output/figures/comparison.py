@@ -1,0 +1,64 @@
+"""Charts of a comparison."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ...study.comparison_result import Cell, Comparison
+from ..comparison_tables import selector_name
+from ..tables import variant_name
+from .style import axis, colour, figure, height_for, line, named_axis, shaded_grid
+
+MOST_COLUMNS = 60
+
+
+def column_grid(comparison: Comparison) -> go.Figure:
+    """How often each selector kept each column, the most kept first."""
+    cells = [cell for cell in comparison.ranked("auc") if cell.stage.selector.name != "none"]
+    shares = np.array(
+        [[cell.share_choosing(name) for cell in cells] for name in comparison.columns]
+    )
+    order = np.argsort(-shares.sum(axis=1), kind="stable")[:MOST_COLUMNS]
+    texts = [[f"{share:.0%}" if share else "" for share in row] for row in shares[order]]
+    x = named_axis(map(selector_name, cells), side="top")
+    y = named_axis([comparison.columns[i] for i in order], autorange="reversed")
+    return figure([shaded_grid(shares[order], texts)], x, y, height_for(len(order), 24))
+
+
+def score_by_size(cells: Sequence[Cell]) -> go.Figure:
+    """The cells must share one kind of score. Each line is the mean over the folds."""
+    traces = []
+    for position, cell in enumerate(cells):
+        by_size = defaultdict(list)
+        for trace in cell.traces:
+            for size, score in zip(trace.sizes, trace.scores, strict=True):
+                by_size[size].append(score)
+        # Folds differ in level, so a size that few of them reached would make the line jump.
+        sizes = sorted(
+            size for size, scores in by_size.items() if 2 * len(scores) >= len(cell.traces)
+        )
+        means = [np.mean(by_size[size]) for size in sizes]
+        traces.append(
+            line(sizes, means, selector_name(cell), colour(position), mode="lines+markers")
+        )
+    y = axis(f"{cells[0].traces[0].score_name} on inner folds", hoverformat=".4f")
+    return figure(traces, axis("Columns"), y, showlegend=True)
+
+
+def cell_heatmap(comparison: Comparison, metric: str) -> go.Figure:
+    cells = comparison.ranked(metric)
+    variants = list(dict.fromkeys(variant_name(cell.stage) for cell in comparison.cells))
+    models = list(dict.fromkeys(cell.stage.steps()[-1] for cell in comparison.cells))
+    shades = np.full((len(variants), len(models)), np.nan)
+    texts = [[""] * len(models) for _ in variants]
+    widest = max(cells[-1].behind[metric].value or 0, 0.02)
+    for cell in cells:
+        row, column = variants.index(variant_name(cell.stage)), models.index(cell.stage.steps()[-1])
+        shades[row, column] = 1 - (cell.behind[metric].value or 0) / widest
+        texts[row][column] = f"{cell.metrics[metric].value:.3f}" + " ★" * cell.ties_for_the_lead(
+            metric
+        )
+    x, y = named_axis(models, side="top"), named_axis(variants, autorange="reversed")
+    return figure([shaded_grid(shades, texts)], x, y, height_for(len(variants), 40))

@@ -1,0 +1,25 @@
+"""Fetching a comparison, finished or cut short."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from core.output.comparison_tables import failures
+from core.output.escaping import for_markdown
+from core.study.comparison_result import Comparison
+from core.study.draft import Draft
+from core.study.recipe import Recipe
+
+from .visitors import current_workspace
+from .work import finished
+
+
+def latest_comparison(name: str, recipe_now: Callable[[Draft], Recipe]) -> Comparison | None:
+    if current_workspace().running(name) or not (work := finished(name, recipe_now)):
+        return None
+    comparison: Comparison = work.result
+    if len(comparison.cells) < comparison.planned:
+        st.caption(f"{len(comparison.cells)} of {comparison.planned} had finished, and are kept.")
+    for text in failures(comparison):
+        st.warning(for_markdown(text))
+    return comparison if comparison.ranked("auc") else None
