@@ -25,6 +25,7 @@ from .trace import Trace
 MOST_ROWS_TIMES_CLASSES = 80_000
 LEAST_ROW_LIMIT = 12_000
 LEAST_SAMPLED_OF_A_CLASS = 300
+DOUBT_SCALE = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +46,11 @@ class Problem:
     @property
     def free(self) -> list[int]:
         return [column for column in range(len(self.names)) if column not in self.forced]
+
+    @property
+    def doubt(self) -> float:
+        """Standard errors that a gain must reach: the more columns, the luckier the luckiest."""
+        return DOUBT_SCALE * float(np.sqrt(2 * np.log(max(len(self.free), 2))))
 
     @property
     def over_limit(self) -> str:

@@ -8,6 +8,8 @@ import pandas as pd
 from ..data.associations import SAMPLED_ROWS, associations
 from ..data.splits import sample_rows
 
+NEAR_COPY = 0.99
+
 
 def empty_or_repeated(frame: pd.DataFrame, forced: Sequence[str]) -> dict[str, str]:
     """Constant columns and exact duplicates, with the reason. Forced columns are spared."""
@@ -28,7 +30,7 @@ def empty_or_repeated(frame: pd.DataFrame, forced: Sequence[str]) -> dict[str, s
 
 
 def near_copies(
-    frame: pd.DataFrame, forced: list[int], ranked: list[int], limit: float
+    frame: pd.DataFrame, forced: list[int], ranked: list[int], limit: float = NEAR_COPY
 ) -> dict[int, str]:
     """The ranked columns that go too closely with a forced or better one, with the reason."""
     order = forced + ranked
