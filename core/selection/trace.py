@@ -1,6 +1,7 @@
 """What a selector did and why, in a form that holds no rows."""
 
 from ..base.values import Value
+from .q_learning_record import QLearningRecord
 
 
 class Trace(Value):
@@ -10,3 +11,4 @@ class Trace(Value):
     score_name: str = ""
     sizes: list[int] = []
     scores: list[float] = []
+    q_learning: QLearningRecord | None = None
