@@ -48,6 +48,7 @@ except UserError as error:
 with st.container(horizontal=True, vertical_alignment="center"):
     if st.button("Train a risk model", type="primary", disabled=recipe is None) and recipe:
         start("risk", run_recipe, recipe, table)
+        draft.choices["models tab"] = "One model"
         st.switch_page("pages/models.py")
     st.page_link("pages/explore.py", label="Explore the columns", icon=":material/bar_chart:")
     st.page_link(

@@ -86,6 +86,7 @@ if button.button("Use it on the Models page", type="primary"):
     draft.stage = draft.stage.but(
         selector=cell.stage.selector, max_features=cell.stage.max_features
     )
+    draft.choices["models tab"] = "One model"
     st.switch_page("pages/models.py")
 
 titles = ["Columns by selector", "Score against size", "Why columns were dropped"]

@@ -46,7 +46,7 @@ for tab in (groups, drivers, new_file):
 if gain.open:
     with gain:
         if arms_compare(result):
-            views.show_gain(plan)
+            views.show_gain(plan, not verdict.doubts)
         else:
             st.info("No gain can be estimated from this table. The list and the pilot still work.")
 if listed.open:

@@ -65,7 +65,9 @@ def _parser() -> ArgumentParser:
     uplift.add_argument("--outcome", required=True, metavar="COL", help="the outcome column")
     _repeated(uplift, "--good", "VALUE", "a good outcome", required=True)
     uplift.add_argument("--treatment", required=True, metavar="COL", help="the action's column")
-    _repeated(uplift, "--treated", "VALUE", "a value that means treated", required=True)
+    _repeated(
+        uplift, "--treated", "VALUE", "a value that means treated, or >=N or <N", required=True
+    )
     _repeated(uplift, "--control", "VALUE", "a value that means untreated; others are left out")
     uplift.add_argument("--randomised", action="store_true", help="treatment was given at random")
     _method_options(uplift, uplift=True)

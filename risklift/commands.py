@@ -1,5 +1,6 @@
 """What each command does: a thin layer over the same recipes that the app runs."""
 
+import re
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -13,10 +14,11 @@ from core.data.reading.read import read_path
 from core.data.roles import with_overrides
 from core.data.settings import ReadSettings
 from core.data.table import Table
-from core.data.target import OUTCOME, TREATMENT
+from core.data.target import OUTCOME, TREATMENT, Target
 from core.data.target_choice import resolve_target
 from core.output.exports import check_writable, csv_pieces, write_whole
 from core.study.recipe import Choice, Recipe, RiskTask, Stage, UpliftTask, invalid_setting
+from core.uplift.treatments import by_threshold
 
 from . import printing
 
@@ -64,15 +66,21 @@ def _uplift(options: Namespace) -> dict[str, Any]:
     table = read_path(options.file, _read_settings(options))
     task = UpliftTask(
         outcome=resolve_target(table, options.outcome, options.good, (), OUTCOME),
-        treatment=resolve_target(
-            table, options.treatment, options.treated, options.control, TREATMENT
-        ),
+        treatment=_treatment(table, options),
         randomised=options.randomised,
     )
     # A classifier or a sampler can only be meant for LGWUM.
     implied = "lgwum" if options.model or options.balance not in (None, "none") else "auto"
     method = Choice(name=options.method or implied)
     return _run_task(task.but(method=method, stage=_stage(options, task.stage)), table, options)
+
+
+def _treatment(table: Table, options: Namespace) -> Target:
+    column = table.column(options.treatment)
+    threshold = re.fullmatch(r"(>=|<) *(-?\d+(?:\.\d+)?)", " ".join(options.treated))
+    if threshold and table.columns[column].kind == "number":
+        return by_threshold(column, float(threshold[2]), above=threshold[1] == ">=")
+    return resolve_target(table, column, options.treated, options.control, TREATMENT)
 
 
 def _run(options: Namespace) -> dict[str, Any]:

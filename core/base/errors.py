@@ -11,14 +11,14 @@ class CancelledError(Exception):
     """The user stopped the work."""
 
 
-def quoted(names: Iterable[object], limit: int = 8) -> str:
+def quoted(names: Iterable[object], limit: int = 8, last: str = "and") -> str:
     """List names for a sentence: “a”, “b” and “c”, or “a”, “b” and 5 more."""
     items = [f"“{name}”" for name in names]
     if len(items) > limit:
         items = [*items[:limit], f"{len(items) - limit:,} more"]
     if len(items) < 2:
         return "".join(items)
-    return f"{', '.join(items[:-1])} and {items[-1]}"
+    return f"{', '.join(items[:-1])} {last} {items[-1]}"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

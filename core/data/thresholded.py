@@ -43,4 +43,11 @@ def middle_cut(table: Table, column: str) -> float:
     # The extremes are added in case the sample holds only one of the values.
     sample = np.append(sample[~np.isnan(sample)], [np.nanmin(values), np.nanmax(values)])
     distinct, counts = np.unique(sample, return_counts=True)
-    return float(distinct[1 + np.abs(counts.cumsum()[:-1] - len(sample) / 2).argmin()])
+    middle = float(distinct[1 + np.abs(counts.cumsum()[:-1] - len(sample) / 2).argmin()])
+    rounded = float(f"{middle:.3g}")
+    return (
+        rounded
+        if abs(np.mean(sample < rounded) - np.mean(sample < middle)) < 0.02
+        and sample.min() < rounded <= sample.max()
+        else middle
+    )

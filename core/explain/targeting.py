@@ -4,11 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 
 from ..base.arrays import Flags, Floats, Integers
-from ..data.preparation import Preparation
-from ..data.roles import features
 from ..data.table import Table
 from ..data.target import class_of_rows
 from ..evaluation.intervals import Estimate
@@ -21,7 +18,6 @@ Basis = Literal["uplift", "risk"]
 STRATEGIES: dict[Basis, str] = {"uplift": "Highest uplift", "risk": "Highest risk"}
 AT_RANDOM, EVERYONE = "At random", "Everyone eligible"
 CURVE_STEPS = 40
-ROWS_FOR_RISK = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +43,7 @@ class Roster:
         risk[evidence.rows] = 1 - evidence.nuisance.if_untreated
         if not in_run.all():
             repeats[:, ~in_run] = result.model.uplift(table.frame[~in_run])
-            risk[~in_run] = _carried_over(table.frame[_features(result)], risk, in_run)
+            risk[~in_run] = result.model.risk(table.frame[~in_run])
         uplift = repeats.mean(axis=0)
         held_out, groups = evidence.nuisance.take(evidence.judged), evidence.groups[evidence.judged]
 
@@ -128,7 +124,7 @@ class Plan:
 
 def arms_compare(result: UpliftResult) -> bool:
     """With a tiny arm or thin overlap, an effect's interval is narrow and wrong; none is given."""
-    return set(result.summary.verdict.doubts) <= {"no difference"}
+    return result.summary.verdict.comparable
 
 
 def segments_of(result: UpliftResult, table: Table) -> list[Segment]:
@@ -138,23 +134,3 @@ def segments_of(result: UpliftResult, table: Table) -> list[Segment]:
     frame = table.frame[result.summary.features].take(evidence.rows)
     found = find_segments(frame, evidence.uplift, evidence.nuisance, evidence.groups)
     return found if arms_compare(result) else [replace(one, effect=Estimate()) for one in found]
-
-
-def _features(result: UpliftResult) -> list[str]:
-    answers = (result.task.outcome.column, result.task.treatment.column)
-    return [name for name in features(result.recipe.roles) if name not in answers]
-
-
-def _carried_over(frame: pd.DataFrame, risk: Floats, in_run: Flags) -> Floats:
-    """Risk for the rows left out of the run, from a linear fit to the others' log-odds.
-
-    The run keeps its risk models' predictions but not the models.
-    """
-    known = np.random.default_rng(0).permutation(np.flatnonzero(in_run))[:ROWS_FOR_RISK]
-    preparation = Preparation.learn(frame.take(known))
-    X, chance = preparation.encode(frame.take(known)).astype(float), risk[known].clip(1e-3, 0.999)
-    centre, log_odds = X.mean(axis=0), np.log(chance / (1 - chance))
-    X -= centre
-    slopes = np.linalg.solve(X.T @ X + np.eye(X.shape[1]), X.T @ log_odds)
-    fitted = preparation.encode(frame[~in_run]) @ slopes - centre @ slopes + log_odds.mean()
-    return np.asarray((1 + np.tanh(fitted / 2)) / 2)

@@ -48,7 +48,10 @@ def questions(summary: UpliftSummary) -> list[tuple[str, str, str]]:
     """The three questions, each with a short answer and its figures."""
     effect, qini, lead = (summary.metrics[name] for name in ("effect", "qini", "qini_over_risk"))
     unadjusted = summary.metrics["unadjusted_qini"]
-    comparable = set(summary.verdict.doubts) <= {"no difference"}
+    comparable = summary.verdict.comparable
+    if not comparable:
+        effect = qini = lead = Estimate()
+    promising = qini.value is not None and qini.low is not None and qini.value + 2 * qini.low > 0
 
     def reply(estimate: Estimate, below: str, unclear: str) -> str:
         if not comparable:
@@ -63,7 +66,7 @@ def questions(summary: UpliftSummary) -> list[tuple[str, str, str]]:
         ),
         (
             "Does this ranking beat random?",
-            reply(qini, "No, it is worse", "No better than random"),
+            reply(qini, "No, it is worse", "Not clearly" if promising else "No better than random"),
             f"Adjusted Qini: {qini.text()}. Unadjusted: {unadjusted.text()}.",
         ),
         (
@@ -98,7 +101,8 @@ def uplift_grid_finding(grid: UpliftGrid) -> str:
         f"On {grid.held_out_rows:,} held-out rows, "
         f"{sum(cell.qini.above_zero for cell in rated)} of "
         f"{len(rated)} cells beat random once adjusted. The highest is {best.stage.describe()} at "
-        f"{best.qini.text()}, but the best of many is flattered by luck."
+        f"{best.qini.text()}, but the best of many is flattered by luck. All cells share one "
+        "small split, so they rise and fall together: for a verdict, press Train."
     )
 
 
@@ -144,7 +148,7 @@ def _risk_finding(result: RiskResult) -> str:
 def _uplift_finding(result: UpliftResult) -> str:
     summary = result.summary
     verdict, qini = summary.verdict, summary.metrics["qini"]
-    if set(verdict.doubts) - {"no difference"}:
+    if not verdict.comparable:
         return (
             "The ranking is unproven, and the average effect cannot be trusted either: "
             f"{verdict.reason}."

@@ -131,7 +131,9 @@ def _checked(manifest: dict[str, Any], model: Any) -> Result:
     recipe = Recipe(**manifest["recipe"])
     blank = pd.DataFrame({plan.name: [np.nan] for plan in model.plans})
     if isinstance(recipe.task, UpliftTask):
-        if model.uplift(blank).shape != (1,):
+        if model.untreated is None or not model.uplift(blank).shape == model.risk(blank).shape == (
+            1,
+        ):
             raise ValueError("the model does not fit its summary")
         return UpliftResult(recipe, model, UpliftSummary(**manifest["summary"]))
     summary = RiskSummary(**manifest["summary"])

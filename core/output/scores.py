@@ -12,6 +12,7 @@ from ..data.settings import Kind, ReadSettings
 from ..data.table import Table
 from ..evaluation.thresholds import decide
 from ..study.result import Result, RiskResult, UpliftResult
+from ..uplift.targeting import KINDS, kinds_of
 
 FLAGGED, PASSED = "flagged", "not flagged"
 
@@ -41,7 +42,9 @@ def scores(result: Result, table: Table) -> pd.DataFrame:
         note(text)
     _note_surprises(result, table)
     if isinstance(result, UpliftResult):
-        return pd.DataFrame({"uplift": result.model.uplift(table.frame)})
+        uplift, risk = result.model.uplift(table.frame), result.model.risk(table.frame)
+        kinds = np.array(KINDS)[kinds_of(uplift, risk)]
+        return pd.DataFrame({"uplift": uplift, "risk if untreated": risk, "kind": kinds})
     added = _risks(result, table)
     if buckets := result.model.buckets:
         added["bucket"] = buckets.added_to(table.frame)[buckets.column].to_numpy()

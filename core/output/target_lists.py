@@ -6,7 +6,7 @@ import pandas as pd
 from ..base.errors import counted
 from ..data.table import Table
 from ..explain.cases import case_name
-from ..explain.targeting import Plan, Roster
+from ..explain.targeting import STRATEGIES, Plan, Roster
 from ..uplift.pilot import Pilot
 from ..uplift.targeting import KINDS, kinds_of, times_listed
 from .scores import beside_typed
@@ -56,17 +56,21 @@ def plan_finding(plan: Plan) -> str:
     outcome = plan.outcome(plan.basis, plan.count)
     who = f"Treating the {plan.count:,} with the highest {plan.basis} of {eligible}"
     if outcome.extra.value is None:
-        return f"{who} cannot be valued: the table has too few comparable rows in each arm."
+        return (
+            f"The list holds the {plan.count:,} with the highest {plan.basis} of {eligible}. "
+            "It cannot be valued: the table has too few comparable rows in each arm."
+        )
     return (
         f"{who} should bring {outcome.extra.text('z,.0f')} extra good outcomes, "
-        f"for a net gain of {outcome.net.text('z,.0f')}."
+        f"for a net gain of {outcome.net.text('z,.0f')}"
+        f"{', a loss,' if (outcome.net.value or 0) < 0 else ''} at the cost and value set here."
     )
 
 
-def comparison_rows(plan: Plan) -> list[dict[str, str]]:
+def comparison_rows(plan: Plan, proven: bool = True) -> list[dict[str, str]]:
     return [
         {
-            "Whom to treat": name,
+            "Whom to treat": name + " (unproven)" * (name == STRATEGIES["uplift"] and not proven),
             "People": f"{outcome.count:,}",
             "Cost": f"{outcome.count * plan.stakes.cost:,.0f}",
             "Extra good outcomes (95%)": outcome.extra.text("z,.1f"),

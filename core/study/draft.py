@@ -25,9 +25,15 @@ from .recipe import (
     UpliftTask,
     without_classifier,
 )
+from .uplift_grid_result import study_stage
 
 T = TypeVar("T")
 MOST_REMEMBERED = 40
+MODEL_GRID = Grid(
+    selectors=(Choice(name="none"),),
+    samplers=(Choice(name="none"), Choice(name="smote")),
+    models=tuple(Choice(name=name) for name in ("logistic", "forest", "lightgbm")),
+)
 SELECTOR_GRID = Grid(
     selectors=tuple(
         Choice(name=name) for name in ("none", "filter", "lasso", "forward", "hybrid", "q-learning")
@@ -52,6 +58,7 @@ class Draft:
     two_stages: bool = False
     first: FirstStage | None = None
     selector_grid: Grid = SELECTOR_GRID
+    model_grid: Grid = MODEL_GRID
     most_columns: int = 0
     uplift_method: Choice = UpliftTask.model_fields["method"].default
     uplift_stage: Stage = UpliftTask.model_fields["stage"].default
@@ -142,6 +149,12 @@ class Draft:
             Stage(max_features=self.most_columns or None).but(**forced), self.selector_grid
         )
 
+    def grid_recipe(self) -> Recipe:
+        shared = {
+            name: getattr(self.stage, name) for name in ("forced_in", "forced_out", "binning")
+        }
+        return self._comparison_recipe(Stage(**shared), self.model_grid)
+
     def _comparison_recipe(self, stage: Stage, grid: Grid) -> Recipe:
         recipe = self.risk_recipe()
         return recipe.but(task=recipe.task.but(stage=stage), grid=grid)
@@ -154,9 +167,7 @@ class Draft:
         )
 
     def uplift_grid_recipe(self) -> Recipe:
-        return self._uplift_recipe(
-            Choice(name="lgwum"), self.uplift_stage.but(model=Choice(name="xgboost"))
-        )
+        return self._uplift_recipe(Choice(name="lgwum"), study_stage(self.uplift_stage))
 
     def _uplift_recipe(self, method: Choice, stage: Stage) -> Recipe:
         outcome, treatment = self.outcome, self.treatment

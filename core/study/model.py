@@ -94,6 +94,7 @@ class RiskModel:
 class UpliftModel:
     preparation: Preparation
     effect: Effect
+    untreated: Scorer | None = None  # the outcome among the controls; only a final model has it
 
     @property
     def plans(self) -> tuple[Plan, ...]:
@@ -102,6 +103,11 @@ class UpliftModel:
     def uplift(self, frame: pd.DataFrame) -> Floats:
         """The gain in the probability of the good outcome, if treated."""
         return _in_pieces(self.effect.uplift, self.preparation, frame)
+
+    def risk(self, frame: pd.DataFrame) -> Floats:
+        """The probability of the bad outcome, if left alone."""
+        assert self.untreated is not None
+        return _in_pieces(self.untreated.probabilities, self.preparation, frame)[:, 0]
 
 
 def _in_pieces(

@@ -10,6 +10,7 @@ from ..base.values import Value
 from ..data.cases import Cases
 from ..evaluation.curves import Curves
 from ..evaluation.intervals import Estimate
+from ..models.learning import Learning
 from ..uplift.column_tests import Selection
 from ..uplift.nuisance import Nuisance
 from ..uplift.overlap import Overlap
@@ -56,6 +57,7 @@ class RiskSummary(Summary):
     by_class: list[dict[str, Estimate]]  # the event alone where there are two classes
     curves: list[Curves]  # likewise
     confusion: list[list[int]]
+    learning: Learning | None = None
     buckets: BucketSummary | None = None
     notice: str | None = None  # set when the result looks too good to be true
 

@@ -1,6 +1,6 @@
 """A risk model, judged on held-out rows and then fitted on all of them."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ..evaluation.curves import class_curves
 from ..evaluation.intervals import Bootstrap, finite
 from ..evaluation.metrics import Predictions, baseline_figures, estimates, measure
 from ..evaluation.thresholds import choose_threshold
+from ..models.learning import Learning
 from ..models.surrogate import fit_surrogate
 from .held_out import FoldScores, distinct_notes, fold_seed, held_out_rows, pooled, training_figures
 from .model import RiskModel
@@ -31,6 +32,16 @@ EXPLAINING_STEPS = 10**9
 EXPLAINED_ROWS = (100, 1_000)
 
 
+@dataclass(frozen=True, eq=False)
+class _Final:
+    """What the fit on all rows gives."""
+
+    model: RiskModel
+    explanation: Explanation
+    notes: list[str]
+    learning: Learning | None
+
+
 def run_risk(recipe: Recipe, task: RiskTask, table: Table) -> RiskResult:
     progress(0.02, "Preparing the rows")
     with collecting_notes() as notes:
@@ -43,11 +54,13 @@ def run_risk(recipe: Recipe, task: RiskTask, table: Table) -> RiskResult:
             fits.append(
                 pool.submit(_fit_fold, cases, truth, fold, task, fold_seed(recipe.seed, number))
             )
-        (model, explanation, model_notes), *outcomes = gather(fits, "Fitting models")
+        final, *outcomes = gather(fits, "Fitting models")
     progress(0.95, "Measuring on held-out rows")
+    model, explanation = final.model, final.explanation
     scores, without, predicted = map(list, zip(*outcomes, strict=True))
-    notes += distinct_notes([*model_notes, *(text for fold in scores for text in fold.notes)])
+    notes += distinct_notes([*final.notes, *(text for fold in scores for text in fold.notes)])
     summary = _summary(recipe, task, table, cases, scores, model, explanation, notes)
+    summary = summary.but(learning=final.learning)
     if model.buckets:
         summary = summary.but(
             buckets=bucket_summary(cases, model.buckets, predicted, scores, without, recipe.seed)
@@ -74,9 +87,7 @@ def _fit_fold(
     return scored(first.cases), scored(cases), first.held_out
 
 
-def _fit_all(
-    cases: Cases, truth: Integers | None, task: RiskTask, seed: int
-) -> tuple[RiskModel, Explanation, list[str]]:
+def _fit_all(cases: Cases, truth: Integers | None, task: RiskTask, seed: int) -> _Final:
     first = None
     if task.first and truth is not None:
         first = fit_first(cases, truth, Fold(np.arange(len(cases)), np.arange(0)), task.first, seed)
@@ -92,7 +103,9 @@ def _fit_all(
     most = int(np.clip(EXPLAINING_STEPS // steps, *EXPLAINED_ROWS))
     model = RiskModel(classifier, threshold, first.buckets if first else None)
     sample = model.inputs(cases.frame.take(sample_rows(len(cases), most, seed)))
-    return model, Explanation(sample, classifier.contributions(sample)), notes
+    return _Final(
+        model, Explanation(sample, classifier.contributions(sample)), notes, fitted.learning
+    )
 
 
 def _summary(

@@ -17,6 +17,7 @@ from ..evaluation.metrics import Predictions, point_figures
 from ..evaluation.thresholds import ThresholdRule, choose_threshold, decide
 from ..models.calibration import fit_calibrated
 from ..models.catalogue import MODELS
+from ..models.learning import Learning
 from ..selection.catalogue import SELECTORS
 from ..selection.trace import Trace
 from .held_out import FoldScores
@@ -49,6 +50,7 @@ class Fitted:
     notes: list[str]
     counts_before: list[int]  # training rows per class
     counts_after: list[int]  # and after resampling
+    learning: Learning | None
 
 
 def select(training: Cases, stage: Stage, seed: int) -> Selected:
@@ -118,6 +120,7 @@ def fit(resampled: Resampled, stage: Stage, seed: int) -> Fitted:
         resampled.notes + notes,
         resampled.batches.counts_before,
         resampled.batches.counts_after,
+        getattr(calibrated.members[0], "learning_", None),
     )
 
 

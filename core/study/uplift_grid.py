@@ -17,14 +17,14 @@ from ..uplift.nuisance import Nuisance
 from ..uplift.nuisance_models import fit_nuisance
 from ..uplift.per_arm import PerArm
 from ..uplift.qini import Ranking, qini, qini_curve
-from ..uplift.verdict import DOUBTS, judge
+from ..uplift.verdict import judge
 from .held_out import distinct_notes, fold_seed
 from .pool import local_pool
 from .recipe import Choice, Recipe, Stage, UpliftTask
 from .setup import with_roles
 from .stage import Resampled, Selected, resample
 from .uplift_fit import UpliftScores, fit_lgwum, scores_of, select_for_uplift
-from .uplift_grid_result import UpliftCell, UpliftGrid
+from .uplift_grid_result import UpliftCell, UpliftGrid, study_stage
 from .uplift_run import uplift_cases
 
 CLASSIFIERS = ("logistic", "xgboost", "forest", "svm", "balanced-forest")
@@ -83,11 +83,12 @@ def run_uplift_grid(recipe: Recipe, table: Table) -> UpliftGrid:
 
 
 def _variants(stage: Stage) -> list[Stage]:
-    plain = Stage(binning=stage.binning, model=Choice(name=CLASSIFIERS[0]))
-    selector = Choice(name="f-filter") if stage.selector.name == "none" else stage.selector
-    sampler = stage.sampler if stage.sampler.name == "kmeans-smote" else Choice(name="kmeans-smote")
-    filtered = plain.but(selector=selector, max_features=stage.max_features)
-    return [plain, filtered, filtered.but(sampler=sampler)]
+    full, nothing = study_stage(stage), Choice(name="none")
+    return [
+        full.but(selector=nothing, max_features=None, sampler=nothing),
+        full.but(sampler=nothing),
+        full,
+    ]
 
 
 def _resample(training: Cases, selecting: Selecting, stage: Stage, seed: int) -> Resampled:
@@ -103,12 +104,10 @@ def _fit_and_score(
 
 def _can_adjust(nuisance: Nuisance, groups: Integers, randomised: bool) -> bool:
     tied = Ranking.of(0 * nuisance.propensity)
-    doubts = [
-        one for one in judge(nuisance, tied, groups, randomised).doubts if one != "no difference"
-    ]
-    if doubts:
-        note(f"Adjusted figures are not estimable: {', and '.join(DOUBTS[one] for one in doubts)}.")
-    return not doubts
+    verdict = judge(nuisance, tied, groups, randomised)
+    if not verdict.comparable:
+        note(f"Adjusted figures are not estimable: {verdict.reason}.")
+    return verdict.comparable
 
 
 def _cell(

@@ -4,7 +4,14 @@ from ..base.values import Value
 from ..evaluation.intervals import Estimate
 from ..uplift.column_tests import Selection
 from ..uplift.qini import QiniCurve
-from .recipe import Stage
+from .recipe import Choice, Stage
+
+
+def study_stage(stage: Stage) -> Stage:
+    """The grid's fullest variant, keeping whatever the user set for its filter and sampler."""
+    selector = Choice(name="f-filter") if stage.selector.name == "none" else stage.selector
+    sampler = stage.sampler if stage.sampler.name == "kmeans-smote" else Choice(name="kmeans-smote")
+    return stage.but(selector=selector, sampler=sampler, model=Choice(name="xgboost"))
 
 
 class UpliftCell(Value):

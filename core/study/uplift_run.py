@@ -1,19 +1,21 @@
 """An uplift model, judged on rows that it did not train on and then fitted on all of them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..base.arrays import Floats
 from ..base.errors import UserError
 from ..base.reporter import collecting_notes, note, progress
 from ..data.cases import Cases
-from ..data.splits import Fold, k_folds, outer_folds
+from ..data.splits import Fold, inner_folds, k_folds, outer_folds
 from ..data.table import Table
 from ..data.target import MIN_CLASS_ROWS, OUTCOME, TREATMENT, label_rows
 from ..evaluation.metrics import auc
 from ..uplift.classes import CLASSES, MEANINGS, arm_and_outcome, four_classes
 from ..uplift.drivers import explain_uplift
 from ..uplift.nuisance import Nuisance
-from ..uplift.nuisance_models import fit_nuisance
+from ..uplift.nuisance_models import cross_fit, fit_nuisance
 from ..uplift.overlap import overlap
 from ..uplift.qini import Ranking, deciles, mean_of, qini, qini_curve
 from ..uplift.verdict import judge
@@ -149,11 +151,14 @@ def _cross_fits(cases: Cases, recipe: Recipe, task: UpliftTask) -> list[list[Fol
 
 def _fit_all(cases: Cases, task: UpliftTask, seed: int) -> tuple[UpliftFit, Explanation, float]:
     fitted = fit_uplift(cases, task, seed)
-    model = fitted.model
+    controls = replace(cases, class_count=2).take(np.flatnonzero(cases.labels < 2))
+    X = fitted.model.preparation.encode(controls.frame)
+    untreated = cross_fit(X, controls.labels, inner_folds(controls, seed), seed).scorer
+    model = replace(fitted.model, untreated=untreated)
     sample, contributions, fidelity = explain_uplift(
         model.preparation, model.effect, cases.frame, seed
     )
-    return fitted, Explanation(sample, contributions), fidelity
+    return replace(fitted, model=model), Explanation(sample, contributions), fidelity
 
 
 def _in_order(folds: list[Fold], parts: list[Floats]) -> Floats:

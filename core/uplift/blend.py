@@ -46,6 +46,8 @@ def fit_blend(
     surprise = good - directions @ np.linalg.lstsq(directions, good)[0]
     variance = np.maximum(outcome.held_out * (1 - outcome.held_out), LEAST_VARIANCE)
     variance *= max(np.mean(surprise**2 / variance), 1e-3)
+    # Copies of a row are one piece of evidence between them.
+    variance *= np.bincount(training.groups)[training.groups]
 
     sparse = Sparse(X)
     fits = [_learners(X, sparse, surprise / dose, dose**2 / variance) for dose in push * rooms]

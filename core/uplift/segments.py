@@ -118,4 +118,4 @@ def _sides(split: _Split, column: "pd.Series[Any]", members: Flags) -> list[tupl
 def _either(column: "pd.Series[Any]") -> str:
     counts = column.value_counts(dropna=False)
     levels = [cell_text(level) for level in counts.index[counts > 0]]
-    return quoted(levels) if len(levels) == 1 else f"one of {quoted(levels, limit=4)}"
+    return quoted(levels, limit=4, last="or")

@@ -15,8 +15,8 @@ FEWEST_IN_A_CLASS = 15
 
 Doubt = Literal["too few treated", "too few controls", "too unalike", "no difference"]
 DOUBTS: dict[Doubt, str] = {
-    "too few treated": "too few treated rows had each outcome to compare",
-    "too few controls": "too few control rows had each outcome to compare",
+    "too few treated": "too few of the treated had the rarer outcome",
+    "too few controls": "too few of the controls had the rarer outcome",
     "too unalike": "the treated and the controls are too unalike to compare",
     "no difference": "there is no clear sign that people differ in their response",
 }
@@ -31,8 +31,15 @@ class Verdict(Value):
         return "unproven" if self.doubts else "supported"
 
     @property
+    def comparable(self) -> bool:
+        """Whether the arms allow any adjusted figure to be believed."""
+        return set(self.doubts) <= {"no difference"}
+
+    @property
     def reason(self) -> str:
-        return ", and ".join(DOUBTS[doubt] for doubt in self.doubts)
+        # Where the arms cannot be compared, the lack of a difference says nothing.
+        telling = [one for one in self.doubts if self.comparable or one != "no difference"]
+        return ", and ".join(DOUBTS[doubt] for doubt in telling)
 
 
 def judge(nuisance: Nuisance, ranking: Ranking, groups: Integers, randomised: bool) -> Verdict:

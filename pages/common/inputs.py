@@ -65,6 +65,17 @@ def kept(
     return chosen
 
 
+def lazy_tabs(draft: Draft, name: str, titles: list[str]) -> Sequence[Any]:
+    """Tabs of which only the open one need be drawn. It is still open on coming back."""
+    key = f"{name} tab"
+    if st.session_state.get(key) not in titles:
+        st.session_state[key] = (
+            draft.choices[key] if draft.choices.get(key) in titles else titles[0]
+        )
+    draft.choices[key] = st.session_state[key]
+    return st.tabs(titles, key=key, on_change="rerun")
+
+
 def toggle(label: str, key: str, value: bool, **more: Any) -> bool:
     return held(st.checkbox, label, key, value, **more)
 

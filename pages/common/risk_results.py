@@ -11,6 +11,7 @@ from core.output.findings import finding
 from core.study.result import RiskResult
 
 from . import display
+from .learning import show_learning
 from .two_stage import show_buckets
 
 
@@ -55,6 +56,8 @@ def show_risk_result(result: RiskResult) -> None:
     display.grid(tables.metric_rows(summary))
     if not two_classes:
         display.grid(tables.class_rows(summary))
+    if summary.learning:
+        show_learning(summary.learning, "The fit on all rows.")
     if summary.buckets:
         show_buckets(summary.buckets)
     display.notes(summary.notes)

@@ -28,9 +28,9 @@ ROWS_SHOWN = 100
 UNIT = "change in probability"
 
 
-def show_gain(plan: Plan) -> None:
+def show_gain(plan: Plan, proven: bool) -> None:
     display.chart(figures.net_gain(plan), "Net gain")
-    display.grid(lists.comparison_rows(plan))
+    display.grid(lists.comparison_rows(plan, proven))
     if plan.basis == "uplift":
         share = plan.worth_treating / len(plan.eligible)
         choice = (
@@ -61,7 +61,7 @@ def show_list(work: Work[UpliftResult], roster: Roster, plan: Plan) -> None:
     if left_out := int((~roster.in_run[plan.chosen]).sum()):
         said.append(
             f"The run left out {counted(left_out, 'row')} on this list, for lack of an outcome or "
-            "an arm: the final model gives their uplift, and a linear fit to the others their risk."
+            "an arm: the final model gives their uplift and their risk."
         )
     st.caption(" ".join(said))
 

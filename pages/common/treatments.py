@@ -5,6 +5,7 @@ import streamlit as st
 from core.data.target import MAX_CLASSES, TREATMENT, Target, count_values
 from core.data.target_choice import suggest_values
 from core.data.thresholded import band_names
+from core.output.findings import points
 from core.study.draft import Draft
 from core.uplift.treatments import (
     by_threshold,
@@ -100,7 +101,7 @@ def _candidates(draft: Draft, outcome: Target) -> None:
                 "Treated if": candidate.treatment.names[1],
                 "Treated rows": candidate.treated,
                 "Control rows": candidate.control,
-                "Gap in the good rate (95% interval)": candidate.difference.text("+.1%"),
+                "Gap in the good rate (95% interval)": points(candidate.difference),
             }
             for candidate in candidates
         ]

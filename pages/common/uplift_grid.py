@@ -14,7 +14,8 @@ from .uplift_results import show_selection
 
 def show_uplift_grid(draft: Draft, grid: UpliftGrid) -> None:
     st.write(findings.uplift_grid_finding(grid))
-    display.grid(tables.uplift_grid_rows(grid))
+    display.grid(tables.uplift_grid_rows(grid), column_config={"Variant": {"width": 200}})
+    st.caption("The balanced forest balances itself, so K-Means SMOTE does not change it.")
     cells = [cell for cell in grid.cells if not cell.error]
     if not cells:
         return

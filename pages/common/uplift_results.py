@@ -38,6 +38,10 @@ def show_uplift_result(result: UpliftResult) -> None:
     )
     if ranking.open:
         with ranking:
+            if not summary.verdict.comparable:
+                st.warning(
+                    "The arms cannot be compared, so these intervals are too narrow to be believed."
+                )
             curve, tenths = st.columns(2)
             with curve:
                 curves = {"By uplift": summary.curve, "By risk": summary.risk_curve}

@@ -105,3 +105,9 @@ def test_a_mistake_gets_one_sentence(risklift, tmp_path, line, cause):
     error = risklift(line, status=2)
     assert cause in error
     assert error.count("\n") == 1
+
+
+def test_treated_by_a_threshold(risklift):
+    answer = risklift("uplift staff.csv --outcome stayed --good 1 --treatment pay --treated >=0")
+    # Staying rises by 0.2·tanh(pay), whose mean over either half of a normal is ±0.11.
+    assert answer["metrics"]["effect"]["low"] < 0.22 < answer["metrics"]["effect"]["high"]

@@ -7,11 +7,14 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ...study.comparison_result import Cell, Comparison
+from ...study.recipe import Stage
 from ..comparison_tables import selector_name
 from ..tables import variant_name
+from .performance import Series
 from .style import axis, colour, figure, height_for, line, named_axis, shaded_grid
 
 MOST_COLUMNS = 60
+MOST_CURVES = 6
 
 
 def column_grid(comparison: Comparison) -> go.Figure:
@@ -62,3 +65,9 @@ def cell_heatmap(comparison: Comparison, metric: str) -> go.Figure:
         )
     x, y = named_axis(models, side="top"), named_axis(variants, autorange="reversed")
     return figure([shaded_grid(shades, texts)], x, y, height_for(len(variants), 40))
+
+
+def cell_series(comparison: Comparison, metric: str, first: Stage) -> list[Series]:
+    """Curves for one cell and the best of the rest; more could not be told apart."""
+    cells = sorted(comparison.ranked(metric), key=lambda cell: cell.stage != first)[:MOST_CURVES]
+    return [(cell.stage.describe(), cell.curves[0], colour(k)) for k, cell in enumerate(cells)]

@@ -1,0 +1,21 @@
+"""A model's learning curves, live or finished."""
+
+from typing import Any
+
+import streamlit as st
+
+from core.models.learning import Learning
+from core.output.figures.learning import learning_curve
+
+from . import display
+
+
+def show_learning(learning: Learning, caption: str) -> None:
+    for place, title in zip(st.columns(len(learning.charts)), learning.charts, strict=True):
+        with place:
+            display.chart(learning_curve(learning, title), title, caption)
+
+
+def show_live_learning(news: dict[str, Any]) -> None:
+    if "learning" in news:
+        show_learning(news["learning"], "The fit that is running now.")
