@@ -58,7 +58,7 @@ class Curvature:
         diagonal = np.arange(len(inputs))
         # Rounding in float32 sums must not make a flat direction look downhill.
         blocks[:, diagonal, diagonal] = blocks[:, diagonal, diagonal] * (1 + 1e-5) + penalties
-        return blocks
+        return np.asarray(blocks)
 
 
 def ridge_penalties(width: int, penalty: float) -> Floats:

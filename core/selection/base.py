@@ -25,7 +25,9 @@ from .trace import Trace
 MOST_ROWS_TIMES_CLASSES = 80_000
 LEAST_ROW_LIMIT = 12_000
 LEAST_SAMPLED_OF_A_CLASS = 300
-DOUBT_SCALE = 0.4
+# About half a standard error at 20 columns, and one and a half at 500.
+DOUBT_SCALE = 0.3
+COLUMNS_PER_DOUBT = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,7 @@ class Problem:
     @property
     def doubt(self) -> float:
         """Standard errors that a gain must reach: the more columns, the luckier the luckiest."""
-        return DOUBT_SCALE * float(np.sqrt(2 * np.log(max(len(self.free), 2))))
+        return DOUBT_SCALE * float(np.log(1 + len(self.free) / COLUMNS_PER_DOUBT))
 
     @property
     def over_limit(self) -> str:

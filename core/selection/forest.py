@@ -13,6 +13,8 @@ from .ranking import keep_best
 from .trace import Trace
 
 ROWS_PER_TREE = 5_000
+# A split reads the square root of the number of inputs, so wide tables give a tree fewer rows.
+CELLS_PER_SPLIT = 64_000
 DEPTH = 8
 LEAF_ROWS = 5
 TREES_PER_CHECKPOINT = 50
@@ -55,7 +57,9 @@ class ForestImportance(Selector):
             criterion="entropy",
             max_depth=DEPTH,
             min_samples_leaf=min(LEAF_ROWS, max(len(labels) // 20, 1)),
-            max_samples=min(len(labels), ROWS_PER_TREE),
+            max_samples=min(
+                len(labels), ROWS_PER_TREE, int(CELLS_PER_SPLIT / both.shape[1] ** 0.5)
+            ),
             warm_start=True,
             n_jobs=threads(),
             random_state=self.random_state,

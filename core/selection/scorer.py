@@ -158,7 +158,8 @@ class SubsetScorer:
                 chances = np.vstack([1 - chances, chances])
             rows = merits(self.metric, chances.T, self._labels)
             score = float(rows.mean(dtype=float))
-            self._fits[subset] = _Fit(score, coefficients, np.bincount(self._batches, rows - score))
+            deviations = np.bincount(self._batches, rows - score).astype(float)
+            self._fits[subset] = _Fit(score, coefficients, deviations)
         return self._fits[subset]
 
 
