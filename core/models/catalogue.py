@@ -101,5 +101,36 @@ MODELS = Catalogue(
                 Option("depth", "Depth", "0 suits it to the number of rows.", 0, 0, 12),
             ),
         ),
+        Method(
+            "dqn",
+            "Deep Q-network",
+            "A neural network that learns by reward, and earns most on the rare class.",
+            "dqn:Dqn",
+            (
+                Option(
+                    "preset",
+                    "Preset",
+                    "“quick” takes seconds. “study” has the published settings: about 5 minutes a "
+                    "fit on one core, so one to two hours for five folds.",
+                    "quick",
+                    choices=("quick", "study"),
+                ),
+                Option(
+                    "steps", "Steps", "The most rows to answer; 0 is the preset's.", 0, 0, 10**7
+                ),
+                Option(
+                    "episodes",
+                    "Episodes at once",
+                    "Steps between updates, so fewer are slower; 0 is the preset's.",
+                    0,
+                    0,
+                    1024,
+                ),
+                Option("layers", "Layers", "Hidden layers; 0 is the preset's.", 0, 0, 6),
+                Option("width", "Width", "Units in a layer; 0 is the preset's.", 0, 0, 1024),
+                Option("learning_rate", "Learning rate", "0 is the preset's.", 0.0, 0, 0.05),
+            ),
+            balances_itself=True,
+        ),
     ),
 )
