@@ -85,6 +85,23 @@ class OverSampler(Sampler):
         return np.sort(np.concatenate(kept))
 
 
+class UnderSampler(Sampler):
+    """Keeps some of the real rows, in their order."""
+
+    def _sizes(self, counts: Integers) -> Integers:
+        return np.minimum(counts, round(int(counts.min()) / self.ratio))
+
+    def _resample(self, X: Floats, y: Integers, sizes: Integers) -> tuple[Floats, Integers]:
+        counts = np.bincount(y)
+        smaller = {label: size for label, size in enumerate(sizes.tolist()) if size < counts[label]}
+        kept = np.sort(self._choose(X, y, smaller)) if smaller else np.arange(len(y))
+        return X[kept], y[kept]
+
+    def _choose(self, X: Floats, y: Integers, sizes: dict[int, int]) -> Integers:
+        """The rows to keep: at most that many of each class in `sizes`, and all of the others."""
+        raise NotImplementedError
+
+
 def usable_neighbours(asked: int, rows: int) -> int:
     """How many neighbours a class of this many rows can give to any kind of SMOTE."""
     if rows < 2:

@@ -14,6 +14,35 @@ SAMPLERS = Catalogue(
     (
         Method("none", "None", "Train on the rows as they are."),
         Method(
+            "weights",
+            "Class weights",
+            "Keeps every row, and makes those of the smaller classes count for more.",
+            "weights:ClassWeights",
+            SHARED[:1],
+            tasks=("risk",),
+        ),
+        Method(
+            "oversample",
+            "Over-sampling",
+            "Copies rows of the smaller classes at random.",
+            "random_rows:RandomOver",
+            SHARED,
+        ),
+        Method(
+            "undersample",
+            "Under-sampling",
+            "Drops rows of the larger classes at random.",
+            "random_rows:RandomUnder",
+            SHARED,
+        ),
+        Method(
+            "smote",
+            "SMOTE",
+            "Makes new rows of the smaller classes, each between two neighbours.",
+            "smote:Smote",
+            (*SHARED, NEIGHBOURS),
+        ),
+        Method(
             "kmeans-smote",
             "K-Means SMOTE",
             "Makes new rows of the smaller classes, inside the clusters where they are common.",
@@ -23,6 +52,25 @@ SAMPLERS = Catalogue(
                 Option("clusters", "Clusters", "How many groups the rows fall into.", 8, 1, 200),
                 NEIGHBOURS,
             ),
+        ),
+        Method(
+            "nearmiss",
+            "NearMiss",
+            "Keeps only the rows of the larger classes that lie near the smallest.",
+            "near_miss:NearMiss",
+            (
+                *SHARED,
+                Option(
+                    "rule",
+                    "Rule",
+                    "Keep rows around every rare row (NearMiss-3), or the closest (NearMiss-1).",
+                    "surrounding",
+                    choices=("surrounding", "closest"),
+                ),
+                Option("neighbours", "Neighbours", "How many near rows are measured.", 3, 1, 50),
+            ),
+            # Which rows it drops depends on their columns, and would differ between the arms.
+            tasks=("risk",),
         ),
     ),
 )

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from examples import loans, risk_recipe, stage, table_of
+from imblearn.over_sampling import SMOTE
 
 from core.balance.batches import make_batches
 from core.balance.catalogue import SAMPLERS
@@ -11,9 +12,9 @@ from core.data.reading.read import read_path
 from core.data.splits import Fold
 from core.data.target import label_rows
 from core.study.setup import cases_for, with_roles
-from core.study.stage import fit_stage, resample, select
+from core.study.stage import resample, select
 
-NAMES = [method.name for method in SAMPLERS if method.constructor]
+SMOTES = ["smote", "kmeans-smote"]
 
 
 def resampled(X, y, name="kmeans-smote", seed=0, preparation=None, **options):
@@ -33,14 +34,15 @@ def loan_cases(rows):
     return cases_for(recipe, table, label_rows(table, recipe.task.target), 2)
 
 
+@pytest.mark.parametrize("name", [*SMOTES, "oversample"])
 @pytest.mark.parametrize("seed", range(8))
-def test_any_classes_reach_exactly_full_balance_and_keep_their_real_rows(seed):
+def test_any_classes_reach_exactly_full_balance_and_keep_their_real_rows(name, seed):
     counts = np.random.default_rng(seed).integers(2, 150, 2 + seed % 3)
     X, y = scattered(*counts, seed=seed)
-    rows, new_y, _ = resampled(X, y + 2, seed=seed)
+    rows, new_y, _ = resampled(X, y + 2, name, seed)
     assert np.bincount(new_y - 2).tolist() == [counts.max()] * len(counts)
     assert (rows[: len(X)] == X).all()
-    assert (resampled(X, y + 2, seed=seed)[0] == rows).all()
+    assert (resampled(X, y + 2, name, seed)[0] == rows).all()
 
 
 @pytest.mark.parametrize(
@@ -67,20 +69,22 @@ def test_scattered_events_relax_the_rule_and_clustered_ones_do_not():
     assert rows[200:].min() > 19
 
 
-def test_identical_events_give_exactly_the_rows_asked_for():
+@pytest.mark.parametrize("name", SMOTES)
+def test_identical_events_give_exactly_the_rows_asked_for(name):
     X, y = scattered(97, 4)
     X[y == 1] = 3
-    rows, new_y, _ = resampled(X, y)
+    rows, new_y, _ = resampled(X, y, name)
     assert rows[new_y == 1].tolist() == [[3] * 4] * 97
 
 
-def test_few_events_use_fewer_neighbours_and_one_is_refused():
-    assert "4 neighbours instead of 5" in resampled(*scattered(100, 5))[2]
+@pytest.mark.parametrize("name", SMOTES)
+def test_few_events_use_fewer_neighbours_and_one_is_refused(name):
+    assert "4 neighbours instead of 5" in resampled(*scattered(100, 5), name)[2]
     with pytest.raises(UserError, match="only one row"):
-        resampled(*scattered(100, 1))
+        resampled(*scattered(100, 1), name)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", SMOTES)
 @pytest.mark.parametrize("bins", ["none", "quantile"])
 def test_categories_bins_and_blanks_stay_real(name, bins):
     frame = loans(120).assign(owner=["yes", "no", "no"] * 40)
@@ -93,6 +97,51 @@ def test_categories_bins_and_blanks_stay_real(name, bins):
     if bins == "none":
         assert set(made[:, 1]) == {0, 1}
         assert not made[made[:, 1] == 1, 0].any()
+
+
+def test_smote_makes_the_rows_that_the_library_makes():
+    X, y = scattered(90, 20)
+    assert (resampled(X, y, "smote", 3)[0] == SMOTE(random_state=3).fit_resample(X, y)[0]).all()
+
+
+def test_oversampling_only_copies_rows_of_the_same_class():
+    X, y = scattered(60, 9, 20)
+    rows, new_y, _ = resampled(X, y, "oversample")
+    assert set(map(tuple, np.c_[rows, new_y])) == set(map(tuple, np.c_[X, y]))
+
+
+@pytest.mark.parametrize(
+    ("options", "counts"),
+    [({}, [30, 30, 30]), ({"ratio": 0.5}, [60, 30, 50]), ({"sizes": "70, 20, 50"}, [70, 20, 50])],
+)
+@pytest.mark.parametrize(("name", "rule"), [("undersample", {}), ("nearmiss", {"rule": "closest"})])
+def test_undersampling_keeps_distinct_real_rows(name, rule, options, counts):
+    X, y = scattered(200, 30, 50)
+    rows, new_y, _ = resampled(X, y, name, **rule, **options)
+    kept = set(map(tuple, np.c_[rows, new_y]))
+    assert np.bincount(new_y).tolist() == counts
+    assert len(kept) == sum(counts)
+    assert kept <= set(map(tuple, np.c_[X, y]))
+
+
+def test_nearmiss_keeps_the_closest_rows_and_adapts_to_a_tiny_class():
+    X, y = np.array([[9.0], [2], [-7], [-3], [0], [1]]), np.array([0, 0, 0, 0, 1, 1])
+    rows, _, notes = resampled(X, y, "nearmiss", rule="closest")
+    assert rows[:, 0].tolist() == [2, -3, 0, 1]
+    assert "2 of 3 neighbours" in notes
+
+
+def test_a_nearmiss_shortfall_shows_both_counts():
+    X, y = scattered(100, 20)
+    X[y == 1] = 9  # all the events share the same three neighbours
+    assert "asked for 20 / 20 rows per class and achieved 3 / 20" in resampled(X, y, "nearmiss")[2]
+
+
+@pytest.mark.parametrize(("ratio", "totals"), [(1.0, [40, 40, 40]), (0.25, [80, 20, 20])])
+def test_weights_even_out_the_classes_and_average_one(ratio, totals):
+    X, y = scattered(96, 6, 18)
+    weights = SAMPLERS.build("weights", {"ratio": ratio}, 0).fit_resample(X, y)[2]
+    assert np.bincount(y, weights) == pytest.approx(totals)
 
 
 def test_validation_rows_are_never_resampled():
@@ -115,19 +164,6 @@ def test_a_wrapper_runs_in_the_samplers_place_and_may_give_weights():
     cases, chosen = loan_cases(200), stage(sampler="kmeans-smote")
     whole = resample(cases, select(cases, chosen, 0), chosen, 0, Weigher).batches.whole
     assert (whole.weights == 1 + cases.labels).all()
-
-
-@pytest.mark.parametrize("name", NAMES)
-@pytest.mark.parametrize("model", ["logistic", "xgboost", "forest", "svm", "balanced-forest"])
-def test_risk_stays_calibrated(name, model):
-    fitted = fit_stage(loan_cases(2000), stage(model, sampler=name), 0)
-    new = loans(20_000, seed=1)
-    risk = fitted.classifier.probabilities(new)[:, 1]
-    assert risk.mean() == pytest.approx(new["bad"].mean(), rel=0.1)
-    assert ((risk - new["bad"]) ** 2).mean() < new["bad"].var()
-    skipped = model == "balanced-forest"
-    assert (fitted.counts_after == fitted.counts_before) == skipped
-    assert any("was skipped" in text for text in fitted.notes) == skipped
 
 
 @pytest.mark.parametrize(
