@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ..balance.changes import BalanceCounts, BalancePicture
 from ..base.arrays import Floats, Integers
 from ..base.values import Value
 from ..data.cases import Cases
@@ -59,6 +60,7 @@ class RiskSummary(Summary):
     confusion: list[list[int]]
     learning: Learning | None = None
     buckets: BucketSummary | None = None
+    balance: BalanceCounts | None = None  # in the first fold, if a sampler ran
     notice: str | None = None  # set when the result looks too good to be true
 
 
@@ -101,6 +103,7 @@ class RiskEvidence:
     groups: Integers
     folds: list[FoldScores]
     explanation: Explanation
+    balance: BalancePicture | None = None  # of the first fold, if a sampler ran
 
     def held_out_probabilities(self, row: int) -> Floats | None:
         """What a model that never saw this row of the table made of it, if one was asked."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..balance.changes import BalanceCounts, BalancePicture
 from ..base.arrays import Integers
 from ..base.reporter import collecting_notes, progress
 from ..data.cases import Cases
@@ -14,6 +15,7 @@ from ..evaluation.curves import class_curves
 from ..evaluation.intervals import Bootstrap, finite
 from ..evaluation.metrics import Predictions, baseline_figures, estimates, measure
 from ..evaluation.thresholds import choose_threshold
+from ..models.catalogue import MODELS
 from ..models.learning import Learning
 from ..models.surrogate import fit_surrogate
 from .held_out import FoldScores, distinct_notes, fold_seed, held_out_rows, pooled, training_figures
@@ -23,7 +25,7 @@ from .pool import gather, local_pool
 from .recipe import Recipe, RiskTask
 from .result import Explanation, RiskEvidence, RiskResult, RiskSummary
 from .setup import cases_for
-from .stage import fit_stage, score_fold
+from .stage import balance_of, fit, fit_stage, resample, score_fold, select
 from .two_stage import bucket_summary, fit_first
 
 # Exact SHAP values cost milliseconds a row, so a sample is explained: as many rows as take about
@@ -51,40 +53,45 @@ def run_risk(recipe: Recipe, task: RiskTask, table: Table) -> RiskResult:
     with local_pool(len(folds) + 1) as pool:
         fits = [pool.submit(_fit_all, cases, truth, task, fold_seed(recipe.seed, 0))]
         for number, fold in enumerate(folds, 1):
-            fits.append(
-                pool.submit(_fit_fold, cases, truth, fold, task, fold_seed(recipe.seed, number))
-            )
+            seed = fold_seed(recipe.seed, number)
+            fits.append(pool.submit(_fit_fold, cases, truth, fold, task, seed, number == 1))
         final, *outcomes = gather(fits, "Fitting models")
     progress(0.95, "Measuring on held-out rows")
     model, explanation = final.model, final.explanation
-    scores, without, predicted = map(list, zip(*outcomes, strict=True))
+    scores, without, predicted, balances = map(list, zip(*outcomes, strict=True))
+    counts, picture = balances[0] or (None, None)
     notes += distinct_notes([*final.notes, *(text for fold in scores for text in fold.notes)])
     summary = _summary(recipe, task, table, cases, scores, model, explanation, notes)
-    summary = summary.but(learning=final.learning)
+    summary = summary.but(learning=final.learning, balance=counts)
     if model.buckets:
         summary = summary.but(
             buckets=bucket_summary(cases, model.buckets, predicted, scores, without, recipe.seed)
         )
     notice = plausibility_notice(recipe, task, table, summary.metrics["auc"], summary.importances)
-    return RiskResult(
-        recipe, model, summary.but(notice=notice), RiskEvidence.of(cases, scores, explanation)
-    )
+    evidence = replace(RiskEvidence.of(cases, scores, explanation), balance=picture)
+    return RiskResult(recipe, model, summary.but(notice=notice), evidence)
 
 
 def _fit_fold(
-    cases: Cases, truth: Integers | None, fold: Fold, task: RiskTask, seed: int
-) -> tuple[FoldScores, FoldScores | None, Predictions | None]:
-    """The fold's scores and, with two stages, those without the bucket, and the buckets."""
+    cases: Cases, truth: Integers | None, fold: Fold, task: RiskTask, seed: int, shown: bool
+) -> tuple[
+    FoldScores, FoldScores | None, Predictions | None, tuple[BalanceCounts, BalancePicture] | None
+]:
+    """The fold's scores and, with two stages, those without the bucket, and the buckets.
 
-    def scored(cases: Cases) -> FoldScores:
-        return score_fold(
-            cases, fold, fit_stage(cases.take(fold.train), task.stage, seed), task.threshold
-        )
-
-    if task.first is None or truth is None:
-        return scored(cases), None, None
-    first = fit_first(cases, truth, fold, task.first, seed)
-    return scored(first.cases), scored(cases), first.held_out
+    Last comes what the sampler did, if one ran and this is the fold that is shown.
+    """
+    stage, first, without, balance = task.stage, None, None, None
+    if task.first and truth is not None:
+        first = fit_first(cases, truth, fold, task.first, seed)
+        plain = fit_stage(cases.take(fold.train), stage, seed)
+        without, cases = score_fold(cases, fold, plain, task.threshold), first.cases
+    training = cases.take(fold.train)
+    resampled = resample(training, select(training, stage, seed), stage, seed)
+    if shown and stage.sampler.name != "none" and not MODELS[stage.model.name].balances_itself:
+        balance = balance_of(training, resampled, cases.labels[fold.test], seed)
+    scores = score_fold(cases, fold, fit(resampled, stage, seed), task.threshold)
+    return scores, without, first.held_out if first else None, balance
 
 
 def _fit_all(cases: Cases, truth: Integers | None, task: RiskTask, seed: int) -> _Final:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..balance.batches import Batches, Resampler, make_batches
 from ..balance.catalogue import SAMPLERS
+from ..balance.changes import BalanceCounts, BalancePicture
 from ..base.arrays import Floats, Integers
 from ..base.errors import UserError, counted, quoted
 from ..base.reporter import collecting_notes, note
@@ -101,6 +102,17 @@ def resample(
         X = selected.preparation.encode(training.frame)
         batches = make_batches(X, training.labels, inner_folds(training, seed), sampler)
     return Resampled(selected.preparation, batches, selected.notes + notes)
+
+
+def balance_of(
+    training: Cases, resampled: Resampled, test: Integers, seed: int
+) -> tuple[BalanceCounts, BalancePicture]:
+    """What the sampler did to these training rows; `test` holds their fold's test labels."""
+    X, whole = resampled.preparation.encode(training.frame), resampled.batches.whole
+    return (
+        BalanceCounts.of(training.labels, whole, test),
+        BalancePicture.of(X, training.labels, whole, seed),
+    )
 
 
 def fit(resampled: Resampled, stage: Stage, seed: int) -> Fitted:

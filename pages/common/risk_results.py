@@ -11,6 +11,7 @@ from core.output.findings import finding
 from core.study.result import RiskResult
 
 from . import display
+from .balance import show_balance
 from .learning import show_learning
 from .two_stage import show_buckets
 
@@ -56,6 +57,7 @@ def show_risk_result(result: RiskResult) -> None:
     display.grid(tables.metric_rows(summary))
     if not two_classes:
         display.grid(tables.class_rows(summary))
+    show_balance(result)
     if summary.learning:
         show_learning(summary.learning, "The fit on all rows.")
     if summary.buckets:
