@@ -72,5 +72,13 @@ SAMPLERS = Catalogue(
             # Which rows it drops depends on their columns, and would differ between the arms.
             tasks=("risk",),
         ),
+        Method(
+            "fcm",
+            "Fuzzy c-means",
+            "Clusters each larger class, and keeps the rows nearest each cluster's centre.",
+            "fuzzy_cut:FuzzyCut",
+            (*SHARED, Option("clusters", "Clusters", "The most for each larger class.", 8, 1, 200)),
+            tasks=("risk",),  # as for NearMiss
+        ),
     ),
 )

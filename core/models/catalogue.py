@@ -132,5 +132,19 @@ MODELS = Catalogue(
             ),
             balances_itself=True,
         ),
+        Method(
+            "ga-ann",
+            "Genetic network",
+            "A genetic search for a neural network and for the majority rows that it learns from.",
+            "genetic:GeneticNetwork",
+            (
+                Option("clusters", "Clusters", "The most for each larger class.", 6, 1, 30),
+                Option("population", "Population", "How many networks compete.", 12, 2, 100),
+                Option("generations", "Generations", "How many times they breed.", 20, 1, 500),
+                Option("steps", "Gradient steps", "Per generation; 0 only breeds.", 40, 0, 500),
+                Option("hidden", "Hidden units", "The width of each network.", 16, 2, 128),
+            ),
+            balances_itself=True,
+        ),
     ),
 )

@@ -41,6 +41,20 @@ def class_rows(summary: RiskSummary) -> Rows:
     ]
 
 
+def cluster_rows(summary: RiskSummary) -> Rows:
+    """A column for each cluster: its size and cut-off, then its centre."""
+    titles = ["Class", "Rows", "Rows kept", "Cut-off", "Fuzzifier"]
+    names = list(dict.fromkeys(name for one in summary.clusters for name in one.centre))
+    columns = {"Item": [*titles, *(f"Centre: {name}" for name in names)]}
+    for number, one in enumerate(summary.clusters, 1):
+        columns[f"Cluster {number}"] = [
+            *(summary.classes[one.label], f"{one.rows:,}", f"{one.kept:,}"),
+            *(f"{one.cut_off:.2f}", f"{one.fuzzifier:g}"),
+            *(one.centre.get(name, "Too few rows") for name in names),
+        ]
+    return [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
+
+
 def four_class_rows(counts: Sequence[int], resampled: Sequence[int] | None = None) -> Rows:
     return [
         {

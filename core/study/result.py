@@ -11,6 +11,7 @@ from ..base.values import Value
 from ..data.cases import Cases
 from ..evaluation.curves import Curves
 from ..evaluation.intervals import Estimate
+from ..models.clusters import Cluster
 from ..models.learning import Learning
 from ..uplift.column_tests import Selection
 from ..uplift.nuisance import Nuisance
@@ -59,6 +60,7 @@ class RiskSummary(Summary):
     curves: list[Curves]  # likewise
     confusion: list[list[int]]
     learning: Learning | None = None
+    clusters: tuple[Cluster, ...] = ()  # the genetic network's
     buckets: BucketSummary | None = None
     balance: BalanceCounts | None = None  # in the first fold, if a sampler ran
     notice: str | None = None  # set when the result looks too good to be true

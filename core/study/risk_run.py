@@ -16,6 +16,7 @@ from ..evaluation.intervals import Bootstrap, finite
 from ..evaluation.metrics import Predictions, baseline_figures, estimates, measure
 from ..evaluation.thresholds import choose_threshold
 from ..models.catalogue import MODELS
+from ..models.clusters import Cluster
 from ..models.learning import Learning
 from ..models.surrogate import fit_surrogate
 from .held_out import FoldScores, distinct_notes, fold_seed, held_out_rows, pooled, training_figures
@@ -42,6 +43,7 @@ class _Final:
     explanation: Explanation
     notes: list[str]
     learning: Learning | None
+    clusters: list[Cluster]
 
 
 def run_risk(recipe: Recipe, task: RiskTask, table: Table) -> RiskResult:
@@ -62,7 +64,7 @@ def run_risk(recipe: Recipe, task: RiskTask, table: Table) -> RiskResult:
     counts, picture = balances[0] or (None, None)
     notes += distinct_notes([*final.notes, *(text for fold in scores for text in fold.notes)])
     summary = _summary(recipe, task, table, cases, scores, model, explanation, notes)
-    summary = summary.but(learning=final.learning, balance=counts)
+    summary = summary.but(learning=final.learning, clusters=final.clusters, balance=counts)
     if model.buckets:
         summary = summary.but(
             buckets=bucket_summary(cases, model.buckets, predicted, scores, without, recipe.seed)
@@ -110,9 +112,8 @@ def _fit_all(cases: Cases, truth: Integers | None, task: RiskTask, seed: int) ->
     most = int(np.clip(EXPLAINING_STEPS // steps, *EXPLAINED_ROWS))
     model = RiskModel(classifier, threshold, first.buckets if first else None)
     sample = model.inputs(cases.frame.take(sample_rows(len(cases), most, seed)))
-    return _Final(
-        model, Explanation(sample, classifier.contributions(sample)), notes, fitted.learning
-    )
+    explanation = Explanation(sample, classifier.contributions(sample))
+    return _Final(model, explanation, notes, fitted.learning, fitted.clusters)
 
 
 def _summary(

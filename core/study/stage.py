@@ -18,6 +18,7 @@ from ..evaluation.metrics import Predictions, point_figures
 from ..evaluation.thresholds import ThresholdRule, choose_threshold, decide
 from ..models.calibration import fit_calibrated
 from ..models.catalogue import MODELS
+from ..models.clusters import Cluster
 from ..models.learning import Learning
 from ..selection.catalogue import SELECTORS
 from ..selection.trace import Trace
@@ -52,6 +53,7 @@ class Fitted:
     counts_before: list[int]  # training rows per class
     counts_after: list[int]  # and after resampling
     learning: Learning | None
+    clusters: list[Cluster]
 
 
 def select(training: Cases, stage: Stage, seed: int) -> Selected:
@@ -133,6 +135,10 @@ def fit(resampled: Resampled, stage: Stage, seed: int) -> Fitted:
         resampled.batches.counts_before,
         resampled.batches.counts_after,
         getattr(calibrated.members[0], "learning_", None),
+        [
+            Cluster.of(found, resampled.preparation)
+            for found in getattr(calibrated.members[0], "clusters_", [])
+        ],
     )
 
 

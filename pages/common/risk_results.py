@@ -12,6 +12,7 @@ from core.study.result import RiskResult
 
 from . import display
 from .balance import show_balance
+from .clusters import show_clusters
 from .learning import show_learning
 from .two_stage import show_buckets
 
@@ -60,6 +61,8 @@ def show_risk_result(result: RiskResult) -> None:
     show_balance(result)
     if summary.learning:
         show_learning(summary.learning, "The fit on all rows.")
+    if summary.clusters:
+        show_clusters(summary)
     if summary.buckets:
         show_buckets(summary.buckets)
     display.notes(summary.notes)

@@ -1,0 +1,71 @@
+"""The clusters that a model thinned, with their centres in the columns' own units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.arrays import Floats
+from ..base.values import Value
+from ..data.preparation import LINEAR_REACH, CategoryPlan, NumberPlan, Plan, Preparation
+
+# The centre of fewer rows would come too close to describing one of them.
+FEWEST_ROWS_DESCRIBED = 10
+
+
+@dataclass(frozen=True, eq=False)
+class FoundCluster:
+    """As a model keeps it in `clusters_`, with its centre still encoded."""
+
+    label: int
+    fuzzifier: float
+    rows: int
+    kept: int
+    cut_off: float
+    centre: Floats
+
+
+class Cluster(Value):
+    label: int  # the class whose rows it holds
+    fuzzifier: float
+    rows: int
+    kept: int
+    cut_off: float  # the distance, in scaled inputs, of the furthest row kept
+    centre: dict[str, str]  # by column; empty for a very small cluster
+
+    @classmethod
+    def of(cls, found: FoundCluster, preparation: Preparation) -> "Cluster":
+        centre = {
+            plan.name: _typical(plan, found.centre[block])
+            for plan, block in zip(preparation.plans, preparation.blocks, strict=True)
+            if found.rows >= FEWEST_ROWS_DESCRIBED
+        }
+        return cls(**(vars(found) | {"centre": centre}))
+
+
+def _typical(plan: Plan, inputs: Floats) -> str:
+    """A number or date, or else the commonest level or bin with its share."""
+    if isinstance(plan, CategoryPlan):
+        names = [*plan.levels, *["(rare values)"] * plan.pooled, *["(blank)"] * plan.blanks]
+        return _commonest(names, np.append(1 - inputs, inputs) if plan.width == 1 else inputs)
+    if plan.edges:
+        edges = [_written(plan, edge) for edge in plan.edges]
+        names = [*(f"up to {edge}" for edge in edges), f"over {edges[-1]}", "(blank)"]
+        return _commonest(names, inputs)
+    blank = inputs[-1] if plan.blanks else 0
+    if blank > 0.5:
+        return f"(blank) ({blank:.0%})"
+    # Blanks are encoded as 0, so dividing gives the centre of the rows that have a value.
+    scaled = inputs[0] / (1 - blank)
+    return _written(plan, plan.median + plan.spread * LINEAR_REACH * np.sinh(scaled / LINEAR_REACH))
+
+
+def _commonest(names: list[str], shares: Floats) -> str:
+    return f"{names[shares.argmax()]} ({shares.max():.0%})"
+
+
+def _written(plan: NumberPlan, value: float) -> str:
+    if plan.kind == "date":
+        return str(np.datetime64(round(value), "D"))
+    # To about a hundredth of the column's spread.
+    decimals = max(2 - int(np.floor(np.log10(plan.spread))), 0)
+    return f"{value:z,.{decimals}f}"
