@@ -12,6 +12,7 @@ from .smooth_forms import Network
 
 # Keeps the moments of idle units out of the subnormal range, where arithmetic is far slower.
 LEAST_SLOPE = 1e-12
+STARTING_SCALE = 0.5
 
 
 class QNetwork:
@@ -29,7 +30,7 @@ class QNetwork:
     def randomise(self, random: np.random.Generator) -> None:
         """The last layer stays at 0, so that no action starts out preferred."""
         for weights in self.weights[:-1]:
-            weights[:] = random.normal(0, SCALE / np.sqrt(len(weights)), weights.shape)
+            weights[:] = random.normal(0, STARTING_SCALE / np.sqrt(len(weights)), weights.shape)
 
     def values(self, X: Floats) -> Floats:
         """Q, rows × actions."""
@@ -69,9 +70,6 @@ class QNetwork:
             (*(layer.astype(float) for layer in self.biases[:-1]), self.biases[-1] @ outputs),
             "relu",
         )
-
-
-SCALE = 0.5
 
 
 class Adam:

@@ -47,6 +47,6 @@ def quick(rows: int) -> Settings:
         width=64,
         batch=256,
         learning_rate=0.002,
-        weight_decay=0.3,
+        weight_decay=1.0,
         averaging=0.05,
     )
