@@ -110,7 +110,7 @@ MODELS = Catalogue(
                 Option(
                     "preset",
                     "Preset",
-                    "“quick” takes seconds. “study” has the published settings: about 5 minutes a "
+                    "“quick” takes seconds. “study” has the published settings: about 4 minutes a "
                     "fit on one core, so one to two hours for five folds.",
                     "quick",
                     choices=("quick", "study"),

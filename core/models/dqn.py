@@ -16,6 +16,7 @@ from .base import FormClassifier
 from .dqn_agent import Agent
 from .dqn_environment import Environment
 from .dqn_settings import STUDY, Settings, quick
+from .dqn_whitening import Whitening
 from .forms import Form, to_probabilities
 from .learning import Learning
 
@@ -24,7 +25,7 @@ PATIENCE = 12  # checks without a better validation AUC
 MOST_VALIDATION_ROWS = 10_000
 SECONDS_BETWEEN_NEWS = 0.3
 # For one update at the study's batch size on one core. Timing each run would make its notes vary.
-SECONDS_PER_WEIGHT = 1.2e-8
+SECONDS_PER_WEIGHT = 1e-8
 
 
 class Dqn(FormClassifier):
@@ -78,7 +79,9 @@ class Dqn(FormClassifier):
         settings = self.settings(len(batch.y))
         random = np.random.default_rng(self.random_state)
         environment = Environment(batch.y, settings.episodes, random, batch.weights)
-        agent = Agent(batch.X, len(self.classes_), settings, random)
+        whitening = Whitening.learn(batch.X) if settings.whiten else None
+        states = whitening.apply(batch.X) if whitening else batch.X
+        agent = Agent(states, len(self.classes_), settings, random)
         last_step = self.stop or settings.steps
         updates_per_check = max(settings.updates // CHECKS, 1)
         curves = _Curves()
@@ -88,6 +91,8 @@ class Dqn(FormClassifier):
                 checkpoint()
                 curves.add_update(*agent.play(environment), agent.steps)
             form = agent.averaged.form()
+            if whitening:
+                form = whitening.folded_into(form)
             curves.add_check(_validation_auc(form, batch))
             if not curves.checks_since_best:
                 best, kept = form, agent.steps

@@ -77,14 +77,24 @@ class Adam:
 
     def __init__(self, parameters: Floats, rate: float, decay: float) -> None:
         self._parameters, self._rate, self._decay = parameters, rate, decay
-        self._means, self._squares = np.zeros_like(parameters), np.zeros_like(parameters)
+        self._means, self._squares, self._scratch = (np.zeros_like(parameters) for _ in range(3))
         self._updates = 0
 
     def update(self, slopes: Floats) -> None:
         self._updates += 1
-        slopes = slopes + LEAST_SLOPE
-        self._means += 0.1 * (slopes - self._means)
-        self._squares += 0.001 * (slopes * slopes - self._squares)
         rate = self._rate * (1 - 0.999**self._updates) ** 0.5 / (1 - 0.9**self._updates)
+        # One scratch array serves throughout, as a large network's temporaries are costly.
+        scratch = np.add(slopes, LEAST_SLOPE, out=self._scratch)
+        scratch *= 0.1
+        self._means *= 0.9
+        self._means += scratch
+        scratch *= scratch
+        scratch *= 0.001 / 0.1**2
+        self._squares *= 0.999
+        self._squares += scratch
+        np.sqrt(self._squares, out=scratch)
+        scratch += 1e-8
+        np.divide(self._means, scratch, out=scratch)
+        scratch *= rate
         self._parameters *= 1 - self._rate * self._decay
-        self._parameters -= rate * self._means / (np.sqrt(self._squares) + 1e-8)
+        self._parameters -= scratch

@@ -13,6 +13,7 @@ class Settings:
     learning_rate: float
     weight_decay: float
     averaging: float  # the share of all updates that the scoring weights are averaged over
+    whiten: bool
     discount: float = 0.2
     memory: int = 1_070_000
     refresh_steps: int = 2_000  # between copies to the target network
@@ -36,6 +37,7 @@ STUDY = Settings(
     learning_rate=0.0001,
     weight_decay=0.0,
     averaging=0.0,
+    whiten=False,
 )
 
 
@@ -49,4 +51,5 @@ def quick(rows: int) -> Settings:
         learning_rate=0.002,
         weight_decay=1.0,
         averaging=0.05,
+        whiten=True,
     )

@@ -13,6 +13,7 @@ from core.models.dqn_environment import Environment, Transitions
 from core.models.dqn_memory import ReplayMemory
 from core.models.dqn_network import Adam, QNetwork
 from core.models.dqn_settings import STUDY
+from core.models.dqn_whitening import Whitening
 
 rng = np.random.default_rng
 LABELS = np.array([0] * 8 + [1] * 2)
@@ -116,6 +117,15 @@ def test_adam_matches_scikit_learns():
         adam.update(slopes)
         peer.update_params([theirs], [slopes])
     assert ours == pytest.approx(theirs)
+
+
+def test_whitening_decorrelates_and_folds_into_the_first_layer():
+    X = rng(0).normal(size=(500, 2)) @ np.array([[30, 20], [0, 10]]) + 7
+    whitening, network = Whitening.learn(X), QNetwork([2, 4, 3])
+    assert np.cov(whitening.apply(X).T) == pytest.approx(np.eye(2), abs=0.01)
+    network.parameters[:] = rng(1).normal(size=len(network.parameters))
+    folded = whitening.folded_into(network.form())
+    assert folded.raw(X) == pytest.approx(network.values(whitening.apply(X)))
 
 
 def test_it_learns_a_ring_and_the_final_fit_stops_where_validation_did_best():
