@@ -9,6 +9,7 @@ import pandas as pd
 
 from .bank import bank_extract
 from .buckets import credit_buckets
+from .firms import small_firms
 from .loans import loan_book
 from .retention import retention_programme
 
@@ -22,6 +23,7 @@ GENERATORS = {
     "synthetic_retention_programme.csv": retention_programme,
     "synthetic_credit_buckets.csv": credit_buckets,
     "synthetic_bank_extract.csv": bank_extract,
+    "synthetic_firms.csv": small_firms,
 }
 
 if __name__ == "__main__":

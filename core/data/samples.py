@@ -101,4 +101,12 @@ SAMPLES = (
         synthetic=True,
         target=Target(column="quality_grade", events=("3", "4", "5"), non_events=("1", "2")),
     ),
+    Sample(
+        name="firms",
+        title="Firms (synthetic)",
+        description="2,500 made-up small firms: twelve financial ratios, and which went bankrupt.",
+        file="synthetic_firms.csv",
+        synthetic=True,
+        target=_two_values("bankrupt", "Yes", "No"),
+    ),
 )

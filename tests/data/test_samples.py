@@ -7,6 +7,7 @@ from core.data.target import OUTCOME, label_rows
 from core.data.target_choice import suggest_target, suggest_treatment, suggest_values
 from sample_data.bank import CONSTANTS, bank_extract
 from sample_data.buckets import credit_buckets
+from sample_data.firms import small_firms
 from sample_data.generate import GENERATORS, as_csv
 from sample_data.loans import loan_book
 from sample_data.retention import retention_with_truth
@@ -77,6 +78,17 @@ def test_the_bank_extract_has_40_constant_and_11_correlated_columns():
     assert constant.sum() == 40
     assert (np.triu(correlations, 1) > 0.9).any(axis=0).sum() == 11
     assert set(extract["quality_grade"]) == {1, 2, 3, 4, 5}
+
+
+def test_the_firms_twelve_ratios_come_from_one_set_of_accounts():
+    firms = small_firms(rows=20_000, seed=5)
+    short_term = firms["short_term_liabilities_to_assets"]
+    current = firms["working_capital_to_assets"] + short_term
+    assert firms.select_dtypes("number").shape == (20_000, 12)
+    assert (short_term <= firms["liabilities_to_assets"]).all()
+    assert current.between(0, 1).all()
+    np.testing.assert_allclose(firms["current_ratio"] * short_term, current, atol=0.02)
+    assert 0.05 < (firms["bankrupt"] == "Yes").mean() < 0.12
 
 
 def test_the_stated_true_effect_is_what_the_trial_shows():
