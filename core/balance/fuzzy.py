@@ -100,4 +100,4 @@ def _pulls(squared: Floats, fuzzifier: float) -> Floats:
     # shares ** fuzzifier is shares * nearness, which saves a second power of the whole block.
     nearness *= shares
     nearness *= shares.sum(axis=0) ** -fuzzifier
-    return nearness
+    return np.asarray(nearness)

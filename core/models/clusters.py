@@ -39,7 +39,7 @@ class Cluster(Value):
             for plan, block in zip(preparation.plans, preparation.blocks, strict=True)
             if found.rows >= FEWEST_ROWS_DESCRIBED
         }
-        return cls(**(vars(found) | {"centre": centre}))
+        return cls.model_validate(vars(found) | {"centre": centre})
 
 
 def _typical(plan: Plan, inputs: Floats) -> str:

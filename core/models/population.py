@@ -103,6 +103,6 @@ class Adam:
         units, biases = self.population.slopes(X, y, weights)
         units += self.penalty * self.population.units
         for slope, (values, mean, square) in zip((units, biases), self.moments, strict=True):
-            mean += (1 - MOMENTUM) * (slope - mean)
-            square += (1 - MEMORY) * (slope * slope - square)
-            values -= rate * mean / (np.sqrt(square) + STEADYING)
+            mean[:] += (1 - MOMENTUM) * (slope - mean)
+            square[:] += (1 - MEMORY) * (slope * slope - square)
+            values[:] -= rate * mean / (np.sqrt(square) + STEADYING)
