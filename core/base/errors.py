@@ -24,3 +24,11 @@ def quoted(names: Iterable[object], limit: int = 8, last: str = "and") -> str:
 def counted(count: int, noun: str, plural: str = "") -> str:
     """A count with its noun: 1 row, 1,200 rows."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def duration(seconds: float) -> str:
+    """A rough wait: about 20 seconds, about 3 minutes."""
+    size, unit = (
+        (1, "second") if seconds < 90 else (60, "minute") if seconds < 5400 else (3600, "hour")
+    )
+    return f"about {counted(max(round(seconds / size), 1), unit)}"

@@ -66,3 +66,8 @@ def publish(channel: str, value: object) -> None:
     """Show a partial result while the work goes on. Each value replaces the channel's last."""
     checkpoint()
     current().on_publish(channel, value)
+
+
+def announce(text: str) -> None:
+    """Say how long the next step will take, before it starts."""
+    publish("announcement", text)

@@ -28,3 +28,12 @@ def reads_as(text: str, pattern: str) -> bool:
 def protected_trait(name: str) -> str | None:
     """The protected characteristic that a column is named for, if any."""
     return next((trait for trait, pattern in _PROTECTED.items() if mentions(name, pattern)), None)
+
+
+def is_geography(name: str) -> bool:
+    places = "zip|zipcode|post ?code|postal|state|province|region|county|city|district|country"
+    return mentions(name, places)
+
+
+def is_age(name: str) -> bool:
+    return mentions(name, "age|yob|dob|birth|birthday|birthdate|born")

@@ -57,6 +57,17 @@ class NumberPlan(Value):
             inputs[:-1, blank] = 0
             inputs[-1] = blank
 
+    def unscaled(self, inputs: Floats) -> Floats:
+        values = self.median + self.spread * LINEAR_REACH * np.sinh(
+            inputs.astype(float) / LINEAR_REACH
+        )
+        return np.asarray(values)
+
+    def rounded(self, value: float) -> float:
+        """To the few digits that matter on this column's scale."""
+        place = np.floor(np.log10(max(self.spread, abs(value - self.median) / 10))) - 2
+        return round(float(value), -int(max(place, 0) if self.whole else place))
+
 
 class CategoryPlan(Value):
     """One input per common level, commonest first, then for the pooled rest and for blanks."""

@@ -42,6 +42,9 @@ class Table:
     def __len__(self) -> int:
         return len(self.frame)
 
+    def named(self, kind: Kind) -> list[str]:
+        return [name for name, column in self.columns.items() if column.kind == kind]
+
     def typed(self) -> pd.DataFrame:
         """The rows and columns of `frame` as they were typed. Headers may be blank or repeated."""
         with collecting_notes():  # they were made when the table was first read

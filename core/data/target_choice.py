@@ -144,6 +144,12 @@ def _target_score(table: Table, name: str) -> int:
     if two_values:
         score += 3 * mentions(name, f"{_BAD}|{_BEHIND}") + 2 * mentions(name, _NAMED_AS_TARGET)
         score += 2 * mentions(name, _GOOD) + (name == table.frame.columns[-1])
+    if (
+        column.distinct == 5
+        and mentions(name, _GRADED)
+        and set(value_counts(table, name)) == set("12345")
+    ):
+        score += 2
     return score + 1 if score and column.missing < len(table) / 2 else min(score, 1)
 
 

@@ -6,21 +6,43 @@ import numpy as np
 from pydantic import Field
 
 from ..base.arrays import Floats, Integers
+from ..base.errors import UserError
 from ..base.values import Value
+from ..data.table import Table
 
 RULES = {
     "f1": "the best F1",
     "balanced": "the best sum of recall and specificity",
+    "money": "the most profit",
     "fixed": "a fixed probability",
 }
 
 
 class ThresholdRule(Value):
-    kind: Literal["f1", "balanced", "fixed"] = "f1"
+    kind: Literal["f1", "balanced", "money", "fixed"] = "f1"
     probability: float = Field(default=0.5, ge=0, le=1)
+    # For "money": what passing an event loses and passing a non-event gains, times any amount.
+    loss: float = Field(default=5.0, ge=0)
+    gain: float = Field(default=1.0, ge=0)
+    amount: str | None = None
+
+    def worth(self, labels: Integers, amounts: Floats) -> Floats:
+        return np.where(labels, -self.loss, self.gain) * amounts
 
 
-def choose_threshold(rule: ThresholdRule, probabilities: Floats, labels: Integers) -> float | None:
+def amounts_of(rule: ThresholdRule, table: Table, rows: Integers) -> Floats:
+    """What the rule scales each row by. A blank amount counts as nothing at stake."""
+    if rule.kind != "money" or rule.amount is None:
+        return np.ones(len(rows))
+    column = table.column(rule.amount)
+    if table.columns[column].kind != "number":
+        raise UserError(f"“{column}” holds no amounts; scale the cut-off by a number column.")
+    return np.asarray(np.nan_to_num(table.frame[column].to_numpy()[rows]))
+
+
+def choose_threshold(
+    rule: ThresholdRule, probabilities: Floats, labels: Integers, amounts: Floats | None = None
+) -> float | None:
     """The rule's best threshold on these rows, or None where there are more than two classes."""
     if probabilities.shape[1] > 2:
         return None
@@ -29,7 +51,12 @@ def choose_threshold(rule: ThresholdRule, probabilities: Floats, labels: Integer
     levels, bands = np.unique(probabilities[:, 1], return_inverse=True)
     flagged = np.bincount(bands)[::-1].cumsum()[::-1]
     caught = np.bincount(bands, labels)[::-1].cumsum()[::-1]
-    if rule.kind == "f1":
+    if rule.kind == "money":
+        worth = rule.worth(labels, np.ones(len(labels)) if amounts is None else amounts)
+        merit = -np.bincount(bands, worth)[::-1].cumsum()[::-1]
+        if merit.max() <= 0:
+            return 1.0
+    elif rule.kind == "f1":
         merit = caught / (flagged + caught[0])
     else:
         merit = caught / max(caught[0], 1) - (flagged - caught) / max(flagged[0] - caught[0], 1)

@@ -146,5 +146,35 @@ MODELS = Catalogue(
             ),
             balances_itself=True,
         ),
+        Method(
+            "scorecard",
+            "Scorecard",
+            "A table of points that add up to a score, from monotone bins.",
+            "scorecard:Scorecard",
+            (
+                Option(
+                    "most_bins", "Bins", "The most per column, besides blanks and codes.", 10, 2, 30
+                ),
+                Option("least_share", "Smallest bin", "As a share of the rows.", 0.02, 0.001, 0.3),
+                Option(
+                    "special_codes",
+                    "Special codes",
+                    "Numbers that get a bin of their own.",
+                    "-9, -8, -7, -99, -999, 999, 9999, 99999, 9999999, 99999999",
+                ),
+                Option("base_score", "Base score", "The score at the base odds.", 600.0, 0, 10_000),
+                Option(
+                    "base_odds",
+                    "Base odds",
+                    "Non-events per event at that score.",
+                    50.0,
+                    0.01,
+                    10_000,
+                ),
+                Option("doubling", "Points to double", "What doubles those odds.", 20.0, 1, 1_000),
+            ),
+            tasks=("risk",),
+            several_classes=False,
+        ),
     ),
 )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Floats
+from .card import Card
 from .smooth_forms import Kernel, Network
 from .trees import Trees
 
@@ -22,7 +23,7 @@ class Linear:
         return np.asarray((X - self.means)[:, None, :] * self.coefficients.T)
 
 
-Form = Linear | Trees | Kernel | Network
+Form = Linear | Trees | Card | Kernel | Network
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +66,7 @@ class Scorer:
 
     @property
     def has_exact_shap(self) -> bool:
-        return all(isinstance(part, Linear | Trees) for part in self.parts)
+        return all(isinstance(part, Linear | Trees | Card) for part in self.parts)
 
     def explaining_steps(self) -> int:
         """A measure of the work in one row's SHAP values; a core does about 5 × 10⁸ a second."""
@@ -75,7 +76,7 @@ class Scorer:
         """SHAP values, shaped rows × outputs × inputs."""
         total = np.zeros((len(X), len(self.intercept), X.shape[1]))
         for part, weight in zip(self.parts, self.weights, strict=True):
-            if not isinstance(part, Linear | Trees):
+            if not isinstance(part, Linear | Trees | Card):
                 raise TypeError("This form has no exact SHAP values; it needs a surrogate.")
             total += weight * part.contributions(X)
         return total

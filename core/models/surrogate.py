@@ -12,7 +12,14 @@ from .forms import Scorer, Surrogate
 
 MOST_ROWS = 20_000
 ROUNDS = 200
-SETTINGS = {"objective": "reg:squarederror", "eta": 0.12, "max_depth": 5, "max_bin": 64}
+# Five rows to a leaf, or a cut point would give an outlier's own value away.
+SETTINGS = {
+    "objective": "reg:squarederror",
+    "eta": 0.12,
+    "min_child_weight": 5,
+    "max_depth": 5,
+    "max_bin": 64,
+}
 
 
 def fit_surrogate(scorer: Scorer, preparation: Preparation, cases: Cases, seed: int) -> Surrogate:

@@ -8,25 +8,31 @@ from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Floats
+from ..base.arrays import Floats, Integers
 from ..base.errors import CancelledError, UserError
 from ..base.reporter import collecting_notes, note, progress, publish
 from ..data.cases import Cases
 from ..data.splits import Fold, outer_folds
 from ..data.table import Table
-from ..data.target import label_rows
 from ..evaluation.curves import class_curves
 from ..evaluation.intervals import Bootstrap, Estimate
 from ..evaluation.metrics import RANKED_BY, estimates, measure
-from ..evaluation.thresholds import ThresholdRule
+from ..evaluation.thresholds import amounts_of
 from ..models.catalogue import MODELS
 from ..selection.trace import Trace
 from .comparison_result import Cell, Comparison
-from .held_out import FoldScores, distinct_notes, fold_seed, pooled, training_figures
+from .held_out import (
+    FoldScores,
+    distinct_notes,
+    fold_seed,
+    pooled,
+    training_figures,
+    with_thresholds,
+)
 from .plausibility import plausibility_notice
 from .pool import Pool, local_pool
 from .recipe import Grid, Recipe, RiskTask, Stage
-from .setup import cases_for, with_roles
+from .setup import cases_for, risk_labels, with_roles
 from .stage import Resampled, Selected, fit, resample, score_fold, select
 
 
@@ -50,7 +56,7 @@ def compare(recipe: Recipe, table: Table, pool: Pool | None = None) -> Compariso
             return compare(recipe, table, pool)
     progress(0.01, "Preparing the rows")
     with collecting_notes() as notes:
-        cases = cases_for(recipe, table, label_rows(table, task.target), len(task.target.names))
+        cases = cases_for(recipe, table, risk_labels(task, table), len(task.target.names))
         if task.first:
             note(f"Cells use neither “{task.first.target.column}” nor a prediction of it.")
     # The first repeat has the folds and seeds of an ordinary run, and so its figures too.
@@ -60,6 +66,7 @@ def compare(recipe: Recipe, table: Table, pool: Pool | None = None) -> Compariso
         for number, fold in enumerate(outer_folds(cases, recipe.split, seed), 1)
     ]
     rows = np.concatenate([fold.test for fold, _ in folds])
+    amounts = amounts_of(task.threshold, table, cases.rows)
     bootstrap = Bootstrap(cases.groups[rows], recipe.seed)
     found = Comparison(
         cells=[],
@@ -73,7 +80,7 @@ def compare(recipe: Recipe, table: Table, pool: Pool | None = None) -> Compariso
     )
     draws: list[dict[str, Floats]] = []
     cell_notes: list[str] = []
-    pending = list(_submit(pool, cases, folds, stages, task.threshold))
+    pending = list(_submit(pool, cases, folds, stages))
     for stage in stages:
         done = len(found.cells)
         progress(done / len(stages), f"{done} of {len(stages)} done; now {stage.describe()}")
@@ -85,7 +92,10 @@ def compare(recipe: Recipe, table: Table, pool: Pool | None = None) -> Compariso
         except Exception as error:
             cell = Cell(stage=stage, error=_reason(error))
         else:
-            cell, drawn = _cell(stage, outcomes, cases, bootstrap)
+            scores = with_thresholds(
+                [one.scores for one in outcomes], task.threshold, cases.labels, amounts
+            )
+            cell, drawn = _cell(stage, outcomes, scores, cases.labels, bootstrap)
             cell_notes += [text for one in outcomes for text in one.scores.notes]
             if notice := plausibility_notice(recipe, task, table, cell.metrics["auc"], {}):
                 cell_notes.insert(0, notice)
@@ -97,11 +107,7 @@ def compare(recipe: Recipe, table: Table, pool: Pool | None = None) -> Compariso
 
 
 def _submit(
-    pool: Pool,
-    cases: Cases,
-    folds: list[tuple[Fold, int]],
-    stages: list[Stage],
-    rule: ThresholdRule,
+    pool: Pool, cases: Cases, folds: list[tuple[Fold, int]], stages: list[Stage]
 ) -> "Iterator[list[Future[Any]]]":
     """Each stage's fits. Nothing else holds a shared step, so it is freed with its last user."""
     shared: dict[Hashable, list[Future[Any]]] = {}
@@ -124,7 +130,7 @@ def _submit(
             ]
         steps = zip(folds, shared[selecting], shared[balancing], strict=True)
         yield [
-            pool.submit(_fit, held, fold, selected, resampled, stage, rule, seed)
+            pool.submit(_fit, held, fold, selected, resampled, stage, seed)
             for (fold, seed), selected, resampled in steps
         ]
 
@@ -146,12 +152,11 @@ def _fit(
     selected: Selected,
     resampled: tuple[Resampled, float],
     stage: Stage,
-    rule: ThresholdRule,
     seed: int,
 ) -> _Outcome:
     assert selected.trace is not None
     started = time.perf_counter()
-    scores = score_fold(cases, fold, fit(resampled[0], stage, seed), rule)
+    scores = score_fold(cases, fold, fit(resampled[0], stage, seed))
     seconds = selected.seconds + resampled[1] + time.perf_counter() - started
     return _Outcome(scores, selected.trace, selected.seconds, seconds)
 
@@ -165,15 +170,18 @@ def _reason(error: Exception) -> str:
 
 
 def _cell(
-    stage: Stage, outcomes: list[_Outcome], cases: Cases, bootstrap: Bootstrap
+    stage: Stage,
+    outcomes: list[_Outcome],
+    folds: list[FoldScores],
+    labels: Integers,
+    bootstrap: Bootstrap,
 ) -> tuple[Cell, dict[str, Floats]]:
-    folds = [one.scores for one in outcomes]
-    predictions = pooled(cases, folds)
+    predictions = pooled(labels, folds)
     draws = measure(predictions, bootstrap).overall
     cell = Cell(
         stage=stage,
         metrics=estimates(draws),
-        training=training_figures(folds),
+        training=training_figures(labels, folds),
         confusion=predictions.confusion().tolist(),
         curves=class_curves(predictions),
         traces=[one.trace for one in outcomes],

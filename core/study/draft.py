@@ -13,6 +13,7 @@ from ..data.splits import Split
 from ..data.table import Table
 from ..data.target import OUTCOME, TREATMENT, Target, label_rows
 from ..data.target_choice import suggest_target, suggest_treatment, suggest_values
+from ..data.vintages import Matured
 from ..evaluation.thresholds import ThresholdRule
 from ..uplift.treatments import first_guess
 from .recipe import (
@@ -55,6 +56,8 @@ class Draft:
     seed: int = 0
     stage: Stage = field(default_factory=Stage)
     threshold: ThresholdRule = field(default_factory=ThresholdRule)
+    audited: tuple[str, ...] = ()
+    matured: Matured | None = None
     two_stages: bool = False
     first: FirstStage | None = None
     selector_grid: Grid = SELECTOR_GRID
@@ -140,7 +143,13 @@ class Draft:
 
     def risk_recipe(self) -> Recipe:
         self.labels()
-        task = RiskTask(target=self.chosen_target(), stage=self.stage, threshold=self.threshold)
+        task = RiskTask(
+            target=self.chosen_target(),
+            stage=self.stage,
+            threshold=self.threshold,
+            audited=self.audited,
+            matured=self.matured,
+        )
         return self._recipe(task.but(first=self.first if self.two_stages else None), self.roles())
 
     def selection_recipe(self) -> Recipe:

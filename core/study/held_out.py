@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..base.arrays import Floats, Integers
-from ..data.cases import Cases
 from ..evaluation.intervals import finite
-from ..evaluation.metrics import METRICS, Predictions
-from ..evaluation.thresholds import decide
+from ..evaluation.metrics import METRICS, Predictions, point_figures
+from ..evaluation.thresholds import ThresholdRule, choose_threshold, decide
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,29 +20,46 @@ class FoldScores:
     probabilities: Floats
     checked_rows: Integers  # training rows with inner-fold probabilities, for choosing cut-offs
     checked: Floats
-    threshold: float | None
-    training_figures: dict[str, float]
+    seen_rows: Integers  # a sample of the training rows, scored by the model that saw them
+    seen: Floats
     notes: list[str]
+    threshold: float | None = None
+
+
+def with_thresholds(
+    folds: list[FoldScores], rule: ThresholdRule, labels: Integers, amounts: Floats
+) -> list[FoldScores]:
+    """Each fold's threshold is chosen on its own training rows."""
+    return [
+        replace(
+            f,
+            threshold=choose_threshold(
+                rule, f.checked, labels[f.checked_rows], amounts[f.checked_rows]
+            ),
+        )
+        for f in folds
+    ]
 
 
 def held_out_rows(folds: list[FoldScores]) -> Integers:
     return np.concatenate([fold.test for fold in folds])
 
 
-def pooled(cases: Cases, folds: list[FoldScores]) -> Predictions:
+def pooled(labels: Integers, folds: list[FoldScores]) -> Predictions:
     """All folds' held-out predictions, each decided at its own fold's threshold."""
     return Predictions(
-        cases.labels[held_out_rows(folds)],
+        labels[held_out_rows(folds)],
         np.vstack([fold.probabilities for fold in folds]),
         np.concatenate([decide(fold.probabilities, fold.threshold) for fold in folds]),
     )
 
 
-def training_figures(folds: list[FoldScores]) -> dict[str, float | None]:
-    return {
-        name: finite(float(np.mean([fold.training_figures[name] for fold in folds])))
-        for name in METRICS
-    }
+def training_figures(labels: Integers, folds: list[FoldScores]) -> dict[str, float | None]:
+    figures = [
+        point_figures(Predictions(labels[f.seen_rows], f.seen, decide(f.seen, f.threshold)))
+        for f in folds
+    ]
+    return {name: finite(float(np.mean([one[name] for one in figures]))) for name in METRICS}
 
 
 def distinct_notes(notes: Iterable[str]) -> list[str]:

@@ -11,7 +11,7 @@ from ..base.reporter import checkpoint
 from ..data.preparation import Plan, Preparation
 from ..models.forms import Scorer, Surrogate, to_probabilities
 from ..models.trees import Trees
-from ..uplift.effects import Effect
+from ..uplift.effects import Effect, FourClass
 
 ROWS_AT_ONCE = 50_000
 
@@ -23,7 +23,7 @@ class Classifier:
     surrogate: Surrogate | None = None  # explains a scorer that has no exact SHAP values
 
     def raw(self, frame: pd.DataFrame) -> Floats:
-        return _in_pieces(self.scorer.raw, self.preparation, frame)
+        return in_pieces(self.scorer.raw, self.preparation, frame)
 
     def probabilities(self, frame: pd.DataFrame) -> Floats:
         return to_probabilities(self.raw(frame))
@@ -34,7 +34,7 @@ class Classifier:
 
     def explained_raw(self, frame: pd.DataFrame) -> Floats:
         """The score that the contributions lead to: the surrogate's, if there is one."""
-        return _in_pieces(self.explainer.raw, self.preparation, frame)
+        return in_pieces(self.explainer.raw, self.preparation, frame)
 
     def contributions(self, frame: pd.DataFrame) -> Floats:
         """SHAP values in log-odds, shaped rows × outputs × columns."""
@@ -42,7 +42,7 @@ class Classifier:
         def by_column(X: Floats) -> Floats:
             return self.preparation.by_column(self.explainer.contributions(X))
 
-        return _in_pieces(by_column, self.preparation, frame, rows=2_000)
+        return in_pieces(by_column, self.preparation, frame, rows=2_000)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,17 +100,21 @@ class UpliftModel:
     def plans(self) -> tuple[Plan, ...]:
         return self.preparation.plans
 
+    @property
+    def holds_rows(self) -> bool:
+        return isinstance(self.effect, FourClass) and self.effect.scorer.holds_rows
+
     def uplift(self, frame: pd.DataFrame) -> Floats:
         """The gain in the probability of the good outcome, if treated."""
-        return _in_pieces(self.effect.uplift, self.preparation, frame)
+        return in_pieces(self.effect.uplift, self.preparation, frame)
 
     def risk(self, frame: pd.DataFrame) -> Floats:
         """The probability of the bad outcome, if left alone."""
         assert self.untreated is not None
-        return _in_pieces(self.untreated.probabilities, self.preparation, frame)[:, 0]
+        return in_pieces(self.untreated.probabilities, self.preparation, frame)[:, 0]
 
 
-def _in_pieces(
+def in_pieces(
     function: Callable[[Floats], Floats],
     preparation: Preparation,
     frame: pd.DataFrame,

@@ -16,6 +16,7 @@ from ..data.roles import ColumnRole
 from ..data.settings import ReadSettings
 from ..data.splits import Split
 from ..data.target import Target
+from ..data.vintages import Matured
 from ..evaluation.thresholds import ThresholdRule
 from ..models.catalogue import MODELS
 from ..selection.catalogue import SELECTORS
@@ -105,6 +106,8 @@ class RiskTask(Value):
     target: Target
     stage: Stage = Stage()
     threshold: ThresholdRule = ThresholdRule()
+    audited: tuple[str, ...] = ()  # beyond the audit-only columns and geography
+    matured: Matured | None = None
     first: FirstStage | None = None  # with it, the task has two stages
 
     @model_validator(mode="after")

@@ -4,13 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from pydantic import Field
 
 from ..balance.changes import BalanceCounts, BalancePicture
 from ..base.arrays import Floats, Integers
 from ..base.values import Value
-from ..data.cases import Cases
+from ..base.versions import installed_versions
 from ..evaluation.curves import Curves
+from ..evaluation.drift import Spread
+from ..evaluation.fairness import Audit
 from ..evaluation.intervals import Estimate
+from ..evaluation.profit import Profit, RiskBand
 from ..models.clusters import Cluster
 from ..models.learning import Learning
 from ..uplift.column_tests import Selection
@@ -31,7 +35,10 @@ class Summary(Value):
     split: str
     method: str
     features: list[str]
-    metrics: dict[str, Estimate]
+    metrics: dict[str, Estimate] = {}
+    spreads: dict[str, Spread]  # of each feature, for measuring drift
+    score_spread: Spread
+    versions: dict[str, str] = Field(default_factory=installed_versions)
     importances: dict[str, float]  # mean absolute SHAP value, largest first
     explained_rows: int
     notes: list[str]
@@ -54,11 +61,14 @@ class BucketSummary(Value):
 class RiskSummary(Summary):
     classes: list[str]
     class_counts: list[int]
-    training: dict[str, float | None]
+    training: dict[str, float | None] = {}
     baseline: dict[str, float | None]
-    by_class: list[dict[str, Estimate]]  # the event alone where there are two classes
+    by_class: list[dict[str, Estimate]] = []  # the event alone where there are two classes
     curves: list[Curves]  # likewise
-    confusion: list[list[int]]
+    confusion: list[list[int]] = []
+    bands: list[RiskBand] = []
+    profit: Profit | None = None
+    audits: list[Audit] = []
     learning: Learning | None = None
     clusters: tuple[Cluster, ...] = ()  # the genetic network's
     buckets: BucketSummary | None = None
@@ -104,6 +114,8 @@ class RiskEvidence:
     labels: Integers
     groups: Integers
     folds: list[FoldScores]
+    checked_rows: Integers  # the final model's inner folds, on which its threshold is chosen
+    checked: Floats
     explanation: Explanation
     balance: BalancePicture | None = None  # of the first fold, if a sampler ran
 
@@ -113,10 +125,6 @@ class RiskEvidence:
             if len(places := np.flatnonzero(self.rows[fold.test] == row)):
                 return np.asarray(fold.probabilities[places[0]])
         return None
-
-    @classmethod
-    def of(cls, cases: Cases, folds: list[FoldScores], explanation: Explanation) -> "RiskEvidence":
-        return cls(cases.rows, cases.labels, cases.groups, folds, explanation)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from ..balance.changes import BalanceCounts, BalancePicture
 from ..base.arrays import Integers
@@ -12,21 +13,22 @@ from ..data.splits import Fold, outer_folds, sample_rows
 from ..data.table import Table
 from ..data.target import BUCKET, label_rows
 from ..evaluation.curves import class_curves
-from ..evaluation.intervals import Bootstrap, finite
-from ..evaluation.metrics import Predictions, baseline_figures, estimates, measure
-from ..evaluation.thresholds import choose_threshold
+from ..evaluation.drift import Spread, spreads
+from ..evaluation.intervals import finite
+from ..evaluation.metrics import Predictions, baseline_figures
+from ..evaluation.profit import risk_bands
 from ..models.catalogue import MODELS
 from ..models.clusters import Cluster
-from ..models.learning import Learning
 from ..models.surrogate import fit_surrogate
-from .held_out import FoldScores, distinct_notes, fold_seed, held_out_rows, pooled, training_figures
+from .decisions import with_decisions
+from .held_out import FoldScores, distinct_notes, fold_seed, pooled
 from .model import RiskModel
 from .plausibility import plausibility_notice
 from .pool import gather, local_pool
 from .recipe import Recipe, RiskTask
 from .result import Explanation, RiskEvidence, RiskResult, RiskSummary
-from .setup import cases_for
-from .stage import balance_of, fit, fit_stage, resample, score_fold, select
+from .setup import cases_for, risk_labels
+from .stage import Fitted, balance_of, fit, fit_stage, resample, score_fold, select
 from .two_stage import bucket_summary, fit_first
 
 # Exact SHAP values cost milliseconds a row, so a sample is explained: as many rows as take about
@@ -42,14 +44,14 @@ class _Final:
     model: RiskModel
     explanation: Explanation
     notes: list[str]
-    learning: Learning | None
+    fitted: Fitted
     clusters: list[Cluster]
 
 
 def run_risk(recipe: Recipe, task: RiskTask, table: Table) -> RiskResult:
     progress(0.02, "Preparing the rows")
     with collecting_notes() as notes:
-        cases = cases_for(recipe, table, label_rows(table, task.target), len(task.target.names))
+        cases = cases_for(recipe, table, risk_labels(task, table), len(task.target.names))
         folds = outer_folds(cases, recipe.split, recipe.seed)
         truth = label_rows(table, task.first.target, BUCKET)[cases.rows] if task.first else None
     with local_pool(len(folds) + 1) as pool:
@@ -64,14 +66,20 @@ def run_risk(recipe: Recipe, task: RiskTask, table: Table) -> RiskResult:
     counts, picture = balances[0] or (None, None)
     notes += distinct_notes([*final.notes, *(text for fold in scores for text in fold.notes)])
     summary = _summary(recipe, task, table, cases, scores, model, explanation, notes)
-    summary = summary.but(learning=final.learning, clusters=final.clusters, balance=counts)
+    summary = summary.but(learning=final.fitted.learning, clusters=final.clusters, balance=counts)
     if model.buckets:
         summary = summary.but(
             buckets=bucket_summary(cases, model.buckets, predicted, scores, without, recipe.seed)
         )
-    notice = plausibility_notice(recipe, task, table, summary.metrics["auc"], summary.importances)
-    evidence = replace(RiskEvidence.of(cases, scores, explanation), balance=picture)
-    return RiskResult(recipe, model, summary.but(notice=notice), evidence)
+    checks = (final.fitted.checked_rows, final.fitted.checked)
+    evidence = RiskEvidence(
+        cases.rows, cases.labels, cases.groups, scores, *checks, explanation, picture
+    )
+    result = with_decisions(RiskResult(recipe, model, summary, evidence), table, task)
+    notice = plausibility_notice(
+        recipe, task, table, result.summary.metrics["auc"], summary.importances
+    )
+    return replace(result, summary=result.summary.but(notice=notice))
 
 
 def _fit_fold(
@@ -87,12 +95,12 @@ def _fit_fold(
     if task.first and truth is not None:
         first = fit_first(cases, truth, fold, task.first, seed)
         plain = fit_stage(cases.take(fold.train), stage, seed)
-        without, cases = score_fold(cases, fold, plain, task.threshold), first.cases
+        without, cases = score_fold(cases, fold, plain), first.cases
     training = cases.take(fold.train)
     resampled = resample(training, select(training, stage, seed), stage, seed)
     if shown and stage.sampler.name != "none" and not MODELS[stage.model.name].balances_itself:
         balance = balance_of(training, resampled, cases.labels[fold.test], seed)
-    scores = score_fold(cases, fold, fit(resampled, stage, seed), task.threshold)
+    scores = score_fold(cases, fold, fit(resampled, stage, seed))
     return scores, without, first.held_out if first else None, balance
 
 
@@ -101,7 +109,6 @@ def _fit_all(cases: Cases, truth: Integers | None, task: RiskTask, seed: int) ->
     if task.first and truth is not None:
         first = fit_first(cases, truth, Fold(np.arange(len(cases)), np.arange(0)), task.first, seed)
     fitted = fit_stage(first.cases if first else cases, task.stage, seed)
-    threshold = choose_threshold(task.threshold, fitted.checked, cases.labels[fitted.checked_rows])
     classifier, notes = fitted.classifier, [*fitted.notes, *(first.notes if first else [])]
     if not classifier.scorer.has_exact_shap:
         surrogate = fit_surrogate(
@@ -110,10 +117,10 @@ def _fit_all(cases: Cases, truth: Integers | None, task: RiskTask, seed: int) ->
         classifier, notes = replace(classifier, surrogate=surrogate), [*notes, surrogate.describe()]
     steps = max(classifier.explainer.explaining_steps(), 1)
     most = int(np.clip(EXPLAINING_STEPS // steps, *EXPLAINED_ROWS))
-    model = RiskModel(classifier, threshold, first.buckets if first else None)
+    model = RiskModel(classifier, None, first.buckets if first else None)
     sample = model.inputs(cases.frame.take(sample_rows(len(cases), most, seed)))
     explanation = Explanation(sample, classifier.contributions(sample))
-    return _Final(model, explanation, notes, fitted.learning, fitted.clusters)
+    return _Final(model, explanation, notes, fitted, fitted.clusters)
 
 
 def _summary(
@@ -126,8 +133,8 @@ def _summary(
     explanation: Explanation,
     notes: list[str],
 ) -> RiskSummary:
-    predictions = pooled(cases, folds)
-    draws = measure(predictions, Bootstrap(cases.groups[held_out_rows(folds)], recipe.seed))
+    predictions = pooled(cases.labels, folds)
+    two_classes = cases.class_count == 2
     baseline = baseline_figures(predictions.labels, cases.class_count)
     return RiskSummary(
         data_name=table.name,
@@ -137,15 +144,16 @@ def _summary(
         split=recipe.split.settled(len(cases)).describe(),
         method=task.stage.describe() + (" in two stages" if task.first else ""),
         features=[plan.name for plan in model.plans],
-        metrics=estimates(draws.overall),
         notes=notes,
         classes=list(task.target.names),
         class_counts=cases.counts().tolist(),
-        training=training_figures(folds),
         baseline={name: finite(value) for name, value in baseline.items()},
-        by_class=[estimates(one) for one in draws.by_class],
+        spreads=spreads(cases.frame, model.plans),
+        score_spread=Spread.of(pd.Series(predictions.probabilities[:, int(two_classes)])),
+        bands=risk_bands(predictions.probabilities[:, 1], predictions.labels)
+        if two_classes
+        else [],
         curves=class_curves(predictions),
-        confusion=predictions.confusion().tolist(),
         importances=explanation.importances(),
         explained_rows=len(explanation.frame),
     )

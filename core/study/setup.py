@@ -6,6 +6,7 @@ from ..base.reporter import note
 from ..data.cases import Cases, gather_cases
 from ..data.roles import features, role_notes, suggest_roles
 from ..data.table import Table
+from ..data.target import label_rows
 from .recipe import Recipe, RiskTask, UpliftTask
 
 
@@ -17,6 +18,11 @@ def with_roles(recipe: Recipe, table: Table) -> Recipe:
     if isinstance(task, UpliftTask):
         return recipe.but(roles=suggest_roles(table, task.outcome, task.treatment))
     return recipe.but(roles=suggest_roles(table, task.target))
+
+
+def risk_labels(task: RiskTask, table: Table) -> Integers:
+    labels = label_rows(table, task.target)
+    return task.matured.applied_to(table, labels) if task.matured else labels
 
 
 def cases_for(recipe: Recipe, table: Table, labels: Integers, class_count: int) -> Cases:

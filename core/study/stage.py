@@ -14,8 +14,6 @@ from ..base.reporter import collecting_notes, note
 from ..data.cases import Cases
 from ..data.preparation import Preparation
 from ..data.splits import Fold, inner_folds, sample_rows
-from ..evaluation.metrics import Predictions, point_figures
-from ..evaluation.thresholds import ThresholdRule, choose_threshold, decide
 from ..models.calibration import fit_calibrated
 from ..models.catalogue import MODELS
 from ..models.clusters import Cluster
@@ -126,6 +124,9 @@ def fit(resampled: Resampled, stage: Stage, seed: int) -> Fitted:
     with collecting_notes() as notes:
         built = MODELS.build(stage.model.name, stage.model.options, seed)
         members = built if isinstance(built, list) else [built]
+        # A scorecard bins whole columns, so it has to know which inputs belong to which.
+        if "preparation" in members[0].get_params():
+            members[0].set_params(preparation=resampled.preparation)
         calibrated = fit_calibrated(members, resampled.batches)
     return Fitted(
         Classifier(resampled.preparation, calibrated.scorer),
@@ -146,19 +147,14 @@ def fit_stage(training: Cases, stage: Stage, seed: int) -> Fitted:
     return fit(resample(training, select(training, stage, seed), stage, seed), stage, seed)
 
 
-def score_fold(cases: Cases, fold: Fold, fitted: Fitted, rule: ThresholdRule) -> FoldScores:
-    checked_rows = fold.train[fitted.checked_rows]
-    threshold = choose_threshold(rule, fitted.checked, cases.labels[checked_rows])
-    seen = cases.take(fold.train[sample_rows(len(fold.train), TRAINING_ROWS_SCORED)])
-    on_seen = fitted.classifier.probabilities(seen.frame)
+def score_fold(cases: Cases, fold: Fold, fitted: Fitted) -> FoldScores:
+    seen_rows = fold.train[sample_rows(len(fold.train), TRAINING_ROWS_SCORED)]
     return FoldScores(
         test=fold.test,
         probabilities=fitted.classifier.probabilities(cases.frame.take(fold.test)),
-        checked_rows=checked_rows,
+        checked_rows=fold.train[fitted.checked_rows],
         checked=fitted.checked,
-        threshold=threshold,
-        training_figures=point_figures(
-            Predictions(seen.labels, on_seen, decide(on_seen, threshold))
-        ),
+        seen_rows=seen_rows,
+        seen=fitted.classifier.probabilities(cases.frame.take(seen_rows)),
         notes=fitted.notes,
     )

@@ -61,7 +61,8 @@ def bucket_summary(
     groups = cases.groups[held_out_rows(with_bucket)]
     paired = Bootstrap(groups, seed)
     helped, plain = (
-        measure(pooled(cases, folds), paired).overall["auc"] for folds in (with_bucket, without)
+        measure(pooled(cases.labels, folds), paired).overall["auc"]
+        for folds in (with_bucket, without)
     )
     truth = np.concatenate([one.labels for one in held_out])
     known = truth >= 0

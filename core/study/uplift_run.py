@@ -3,14 +3,16 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from ..base.arrays import Floats
 from ..base.errors import UserError
 from ..base.reporter import collecting_notes, note, progress
 from ..data.cases import Cases
-from ..data.splits import Fold, inner_folds, k_folds, outer_folds
+from ..data.splits import Fold, inner_folds, k_folds, outer_folds, sample_rows
 from ..data.table import Table
 from ..data.target import MIN_CLASS_ROWS, OUTCOME, TREATMENT, label_rows
+from ..evaluation.drift import Spread, spreads
 from ..evaluation.metrics import auc
 from ..uplift.classes import CLASSES, MEANINGS, arm_and_outcome, four_classes
 from ..uplift.drivers import explain_uplift
@@ -92,6 +94,10 @@ def run_uplift(recipe: Recipe, task: UpliftTask, table: Table) -> UpliftResult:
         + distinct_notes(text for one in (fitted, *scores.values()) for text in one.notes),
         importances=explanation.importances(),
         explained_rows=len(explanation.frame),
+        spreads=spreads(cases.frame, fitted.model.plans),
+        score_spread=Spread.of(
+            pd.Series(fitted.model.uplift(cases.frame.take(sample_rows(len(cases), 20_000))))
+        ),
         fidelity=fidelity,
         randomised=randomised,
         class_counts=cases.counts().tolist(),

@@ -28,10 +28,7 @@ def test_a_sample_is_ready_to_use_and_would_be_understood_if_uploaded(sample):
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
-def test_a_samples_target_would_be_found_if_uploaded(sample, request):
-    if sample.name == "bank-extract":
-        reason = "A column of grades 1 to 5 is not suggested as the target."
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_a_samples_target_would_be_found_if_uploaded(sample):
     assert suggest_target(sample.read()) == sample.target
 
 

@@ -81,9 +81,9 @@ def test_changing_held_out_rows_changes_nothing_fitted_for_their_fold(monkeypatc
 
     fits, score_fold = [], risk_run.score_fold
 
-    def spy(cases, fold, fitted, rule):
+    def spy(cases, fold, fitted):
         fits.append(pickle.dumps((fitted.classifier, fitted.checked)))
-        return score_fold(cases, fold, fitted, rule)
+        return score_fold(cases, fold, fitted)
 
     monkeypatch.setattr(risk_run, "score_fold", spy)
     frame = loans()

@@ -1,0 +1,96 @@
+"""A scorecard's fitted form: for each column, bins and what each adds to the log-odds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.arrays import Floats, Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Slots:
+    """Sorts rows by one column's inputs.
+
+    A number's slots are its ranges, then its special codes, then its blanks. A category's slots
+    are its inputs.
+    """
+
+    start: int
+    width: int
+    is_number: bool
+    edges: Floats  # as scaled inputs; a value on an edge belongs to the range above
+    specials: Floats
+
+    @property
+    def count(self) -> int:
+        return (
+            len(self.edges) + len(self.specials) + self.width
+            if self.is_number
+            else max(self.width, 2)
+        )
+
+    def of(self, X: Floats) -> Integers:
+        first = X[:, self.start]
+        if not self.is_number:
+            return (
+                (first > 0.5).astype(int)
+                if self.width == 1
+                else X[:, self.start : self.start + self.width].argmax(axis=1)
+            )
+        slots = np.searchsorted(self.edges, first, side="right")
+        for place, special in enumerate(self.specials, len(self.edges) + 1):
+            slots[first == special] = place
+        if self.width > 1:
+            slots[X[:, self.start + 1] > 0.5] = self.count - 1
+        return slots
+
+
+@dataclass(frozen=True, eq=False)
+class Characteristic:
+    slots: Slots
+    bins: Integers  # each slot's bin
+    rows: Floats  # per bin, as are the rest
+    events: Floats
+    evidence: Floats  # weight of evidence: the log of the non-events' share over the events'
+    log_odds: Floats
+
+    def bins_of(self, X: Floats) -> Integers:
+        return self.bins[self.slots.of(X)]
+
+    @property
+    def information_value(self) -> float:
+        others = self.rows - self.events
+        return float((others / others.sum() - self.events / self.events.sum()) @ self.evidence)
+
+
+@dataclass(frozen=True, eq=False)
+class Card:
+    characteristics: tuple[Characteristic, ...]
+    intercept: float
+    base_score: float
+    base_odds: float
+    doubling: float  # points that double the odds of a non-event
+
+    def raw(self, X: Floats) -> Floats:
+        total = np.full(len(X), self.intercept)
+        for one in self.characteristics:
+            total += one.log_odds[one.bins_of(X)]
+        return total[:, None]
+
+    def contributions(self, X: Floats) -> Floats:
+        found = np.zeros((len(X), 1, X.shape[1]))
+        for one in self.characteristics:
+            found[:, 0, one.slots.start] = one.log_odds[one.bins_of(X)] - np.average(
+                one.log_odds, weights=one.rows
+            )
+        return found
+
+    def points(self, weight: float, shift: float) -> tuple[int, list[Integers]]:
+        """The starting points and each bin's, in whole numbers, after calibration."""
+        factor = self.doubling / np.log(2)
+        start = self.base_score - factor * (
+            np.log(self.base_odds) + weight * self.intercept + shift
+        )
+        return round(start), [
+            np.round(-factor * weight * one.log_odds).astype(int) for one in self.characteristics
+        ]

@@ -1,0 +1,161 @@
+"""A scorecard: monotone bins, weight of evidence and logistic regression."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import isotonic_regression
+
+from ..balance.batches import Batch
+from ..base.arrays import Floats, Integers
+from ..base.errors import UserError
+from ..data.preparation import NumberPlan, Plan, Preparation
+from .base import FormClassifier
+from .card import Card, Characteristic, Slots
+from .newton import fit_ridge, one_hot, with_ones
+
+FINE_BINS = 50
+FEWEST_ROWS = 15
+PULL = 2.0  # rows at the overall rate that are added to each bin, so that none is infinite
+PENALTY = 1.0
+LEAST_GAIN = 0.5  # in log-likelihood, for two neighbouring bins to stay apart
+
+
+class Scorecard(FormClassifier):
+    def __init__(
+        self,
+        preparation: Preparation | None = None,
+        most_bins: int = 10,
+        least_share: float = 0.02,
+        special_codes: str = "",
+        base_score: float = 600.0,
+        base_odds: float = 50.0,
+        doubling: float = 20.0,
+        random_state: int = 0,
+    ) -> None:
+        self.preparation = preparation
+        self.most_bins = most_bins
+        self.least_share = least_share
+        self.special_codes = special_codes
+        self.base_score = base_score
+        self.base_odds = base_odds
+        self.doubling = doubling
+        self.random_state = random_state
+
+    def _learn(self, batch: Batch) -> Card:
+        assert self.preparation is not None
+        weights = np.ones(len(batch.y)) if batch.weights is None else batch.weights
+        found = [
+            self._binned(self._fine_slots(plan, block, batch.X), batch, weights)
+            for plan, block in zip(self.preparation.plans, self.preparation.blocks, strict=True)
+        ]
+        X = with_ones(np.column_stack([-one.evidence[one.bins_of(batch.X)] for one in found]))
+        used, truth = np.ones(X.shape[1], dtype=bool), one_hot(batch.y, 1)
+        while True:
+            slopes = np.zeros(X.shape[1])
+            slopes[used] = fit_ridge(X[:, used], truth, PENALTY)[:, 0]
+            # A negative weight would give riskier bins more points, which nobody could defend.
+            if slopes[1:].min() >= 0:
+                break
+            used[1:] &= slopes[1:] >= 0
+        weighted = tuple(
+            replace(one, log_odds=-slope * one.evidence)
+            for one, slope in zip(found, slopes[1:], strict=True)
+        )
+        return Card(weighted, float(slopes[0]), self.base_score, self.base_odds, self.doubling)
+
+    def _fine_slots(self, plan: Plan, block: slice, X: Floats) -> Slots:
+        none = np.zeros(0, dtype=np.float32)
+        if not isinstance(plan, NumberPlan) or plan.edges:
+            return Slots(block.start, plan.width, False, none, none)
+        values = X[X[:, block.stop - 1] < 0.5, block.start] if plan.blanks else X[:, block.start]
+        specials = _scaled(plan, self._codes())
+        specials = (
+            specials[[(values == code).sum() >= FEWEST_ROWS for code in specials]]
+            if len(specials)
+            else specials
+        )
+        ordered = np.sort(values[~np.isin(values, specials)])
+        if not len(ordered):
+            return Slots(block.start, plan.width, True, none, specials)
+        steps = ordered[np.arange(1, FINE_BINS) * len(ordered) // FINE_BINS]
+        # A value that many rows share gets an edge after it as well as before.
+        repeated = steps[1:][np.diff(steps) == 0]
+        after = ordered[
+            np.minimum(np.searchsorted(ordered, repeated, side="right"), len(ordered) - 1)
+        ]
+        # Round cut points, so that the printed card sorts every value as the model does.
+        raw = plan.unscaled(np.union1d(steps, after))
+        edges = np.unique(_scaled(plan, [plan.rounded(value) for value in raw]))
+        return Slots(block.start, plan.width, True, edges[edges > ordered[0]], specials)
+
+    def _codes(self) -> list[float]:
+        try:
+            return [float(code) for code in self.special_codes.replace(",", " ").split()]
+        except ValueError:
+            raise UserError("The special codes must be numbers; write them as -9, 999.") from None
+
+    def _binned(self, slots: Slots, batch: Batch, weights: Floats) -> Characteristic:
+        places = slots.of(batch.X)
+        rows, events = (_totals(places, each, slots.count) for each in (weights, weights * batch.y))
+        rate, least = events.sum() / rows.sum(), max(self.least_share * rows.sum(), FEWEST_ROWS)
+        rates = (events + PULL * rate) / (rows + PULL)
+        if slots.is_number:
+            ranges = len(slots.edges) + 1
+            ways = [
+                self._merged(rows[:ranges], events[:ranges], least, rising)
+                for rising in (True, False)
+            ]
+            bins = max(
+                ways,
+                key=lambda way: _fit(
+                    _totals(way, rows[:ranges]), _totals(way, events[:ranges])
+                ).sum(),
+            )
+            bins = np.concatenate([bins, bins[-1] + 1 + np.arange(slots.count - ranges)])
+        else:
+            order = np.argsort(rates, kind="stable")
+            bins = self._merged(rows[order], events[order], least, True)[np.argsort(order)]
+        rows, events = _totals(bins, rows), _totals(bins, events)
+        pulled = (events + PULL * rate) / (rows + PULL)
+        if slots.is_number:
+            # The pull moves small bins most, which must not undo the order.
+            used = slice(bins[len(slots.edges)] + 1)
+            pulled[used] = isotonic_regression(
+                pulled[used], weights=rows[used] + PULL, increasing=pulled[used][-1] >= pulled[0]
+            ).x
+            slots = replace(slots, edges=slots.edges[np.diff(bins[: len(slots.edges) + 1]) > 0])
+            bins = np.arange(slots.count)
+        evidence = np.log((1 - pulled) / pulled) - np.log((1 - rate) / rate)
+        return Characteristic(slots, bins, rows, events, evidence, evidence)
+
+    def _merged(self, rows: Floats, events: Floats, least: float, rising: bool) -> Integers:
+        """Each slot's bin: neighbours are pooled until monotone, large enough and few enough."""
+        sizes = np.maximum(rows, 1e-9)
+        starts = isotonic_regression(events / sizes, weights=sizes, increasing=rising).blocks[:-1]
+        while len(starts) > 1:
+            n, k = np.add.reduceat(rows, starts), np.add.reduceat(events, starts)
+            fits = _fit(n, k)
+            losses = fits[:-1] + fits[1:] - _fit(n[:-1] + n[1:], k[:-1] + k[1:])
+            if n.min() < least:
+                losses[(n[:-1] > n.min()) & (n[1:] > n.min())] = np.inf
+            elif len(starts) <= self.most_bins and losses.min() >= LEAST_GAIN:
+                break
+            starts = np.delete(starts, losses.argmin() + 1)
+        return np.searchsorted(starts, np.arange(len(rows)), side="right") - 1
+
+
+def _totals(places: Integers, values: Floats, size: int = 0) -> Floats:
+    return np.bincount(places, values, size).astype(float)
+
+
+def _fit(rows: Floats, events: Floats) -> Floats:
+    """Each bin's log-likelihood at its own rate."""
+    rate = np.clip(events / np.maximum(rows, 1e-9), 1e-9, 1 - 1e-9)
+    return np.asarray(events * np.log(rate) + (rows - events) * np.log(1 - rate))
+
+
+def _scaled(plan: NumberPlan, values: list[float]) -> Floats:
+    inputs = np.zeros((plan.width, len(values)), dtype=np.float32)
+    plan.write(pd.Series(values, dtype=float), inputs)
+    return np.asarray(inputs[0])

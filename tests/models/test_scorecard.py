@@ -1,0 +1,56 @@
+import re
+
+import numpy as np
+import pytest
+from examples import loans, risk_recipe, table_of
+
+from core.explain.points import card_scores, points_table
+from core.study.recipe import Choice
+from core.study.run import run
+
+
+@pytest.fixture(scope="module")
+def carded():
+    frame = loans(4000)
+    frame.loc[:199, ["debt", "bad"]] = np.column_stack([np.full(200, -9), np.arange(200) % 4 > 0])
+    options = {"base_score": 500.0, "base_odds": 10.0, "doubling": 40.0}
+    table = table_of(frame)
+    return frame, table, run(risk_recipe(Choice(name="scorecard", options=options)), table).model
+
+
+def holds(name, value):
+    """Reads a bin's name as a person with the printed card would."""
+    if value != value:
+        return name == "(blank)"
+    if isinstance(value, str):
+        return value in name.split("; ")
+    if value == -9 or name.startswith(("code", "(")):
+        return name == f"code {value:g}"
+    low, high = re.match(r"(-?[\d.]+)?", name)[1], re.search(r"(?:under (\S+))?$", name)[1]
+    return float(low or "-inf") <= value < float(high or "inf")
+
+
+def test_the_printed_points_add_up_to_the_score_and_the_score_gives_the_odds(carded):
+    frame, table, model = carded
+    card, scores = points_table(model), card_scores(model, table.frame)
+    bins = list(card[1:].itertuples())
+    for row in range(0, 4000, 7):
+        mine = [one.Points for one in bins if holds(one.Bin, frame.at[row, one.Column])]
+        assert len(mine) == 4
+        assert card.at[0, "Points"] + sum(mine) == scores[row]
+    risk = model.probabilities(table.frame)[:, 1]
+    assert scores == pytest.approx(500 + 40 * np.log2((1 - risk) / risk / 10), abs=2.5)
+
+
+def test_bins_are_monotone_with_blanks_and_codes_apart(carded):
+    frame, _, model = carded
+    card = points_table(model).set_index(["Column", "Bin"])
+    debt = card.loc["debt"]
+    assert debt.drop("code -9")["Points"].is_monotonic_decreasing
+    assert (debt.at["code -9", "Rows"], debt.at["code -9", "Event rate"]) == (200, 0.75)
+    assert card.at[("income", "(blank)"), "Rows"] == frame["income"].isna().sum()
+    events = debt["Rows"] * debt["Event rate"]
+    bad, good = events / events.sum(), (debt["Rows"] - events) / (debt["Rows"] - events).sum()
+    assert debt["Information value"].iloc[0] == pytest.approx(
+        ((good - bad) * np.log(good / bad)).sum(), rel=0.06
+    )
