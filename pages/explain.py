@@ -61,9 +61,8 @@ if by_column.open:
 
 if one_case.open:
     with one_case:
-        risky = contributions.sum(axis=1).argsort()[len(contributions) * 9 // 10]
         with st.columns(3)[0]:
-            row = case_picker(draft, work, int(sample.frame.index[risky]))
+            row = case_picker(draft, work)
         found = waterfall(result.model, work.table.frame.iloc[[row]], label)
         display.chart(
             figures.waterfall(found, unit),

@@ -63,4 +63,4 @@ if pilot.open:
         views.show_pilot(draft, work, roster, plan)
 if new_file.open:
     with new_file:
-        score_new_file(work)
+        score_new_file(result)

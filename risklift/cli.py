@@ -78,7 +78,14 @@ def _parser() -> ArgumentParser:
         one.add_argument("--save-recipe", type=Path, metavar="TOML", help="save the recipe here")
 
     score = command("score", "score a file with a saved model", "model", "file")
-    score.add_argument("--out", type=Path, required=True, metavar="SCORES.csv")
+    score.add_argument("--out", type=Path, required=True, metavar="SCORES.csv", help="or .xlsx")
+    about = "whose top three reasons to give; quick means flagged rows, unless that is slow"
+    score.add_argument(
+        "--reasons", choices=["quick", "flagged", "all", "none"], default="quick", help=about
+    )
+
+    report = command("report", "write a saved model's report", "model")
+    report.add_argument("--out", type=Path, required=True, metavar="REPORT.html")
     return parser
 
 

@@ -1,7 +1,6 @@
 """What each command does: a thin layer over the same recipes that the app runs."""
 
 import re
-import sys
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from core.base.errors import UserError
-from core.base.reporter import Reporter, collecting_notes, reporting
+from core.base.reporter import collecting_notes, reporting
 from core.data.reading.read import read_path
 from core.data.roles import with_overrides
 from core.data.settings import ReadSettings
@@ -37,14 +36,10 @@ def perform(options: Namespace) -> None:
         "uplift": _uplift,
         "run": _run,
         "score": _score,
+        "report": _report,
     }
-    reporter = Reporter(on_progress=lambda share, text: print(text, file=sys.stderr))
     try:
-        # Progress is for people; a script that reads standard error gets only what went wrong.
-        with (
-            reporting(reporter if sys.stderr.isatty() else Reporter()),
-            collecting_notes() as notes,
-        ):
+        with reporting(printing.reporter()), collecting_notes() as notes:
             answer = commands[options.command](options)
     except ValidationError as error:
         raise invalid_setting(error) from None
@@ -91,14 +86,30 @@ def _run(options: Namespace) -> dict[str, Any]:
 
 def _score(options: Namespace) -> dict[str, Any]:
     from core.output.model_file import open_model
+    from core.output.scored_file import check_scores, workbook_of
     from core.output.scores import beside_typed, read_for_scoring, scores
 
     result = open_model(_bytes_of(options.model))
     table = read_for_scoring(
         result, _bytes_of(options.file), options.file.name, _read_settings(options)
     )
-    write_whole(options.out, csv_pieces(beside_typed(table, scores(result, table))))
-    return {"rows": len(table), "out": str(options.out)}
+    added = scores(result, table, options.reasons)
+    checks = check_scores(result, table, added)
+    is_excel = options.out.suffix.lower() == ".xlsx"
+    write_whole(
+        options.out,
+        [workbook_of(table, added)] if is_excel else csv_pieces(beside_typed(table, added)),
+    )
+    metrics = {name: estimate.model_dump() for name, estimate in checks.metrics.items()}
+    return {"rows": len(table), "out": str(options.out), "drift": checks.drift, "metrics": metrics}
+
+
+def _report(options: Namespace) -> dict[str, Any]:
+    from core.output.model_file import open_model
+    from core.output.report import report
+
+    write_whole(options.out, [report(open_model(_bytes_of(options.model))).encode()])
+    return {"out": str(options.out)}
 
 
 def _run_task(task: RiskTask | UpliftTask, table: Table, options: Namespace) -> dict[str, Any]:

@@ -1,15 +1,31 @@
 """A command's answer, as JSON for scripts or as text for people."""
 
 import json
+import sys
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from core.base.reporter import Reporter
 from core.data.table import Table
 from core.evaluation.intervals import Estimate, finite
 
 if TYPE_CHECKING:
     from core.study.result import Result
+
+
+def reporter() -> Reporter:
+    """Steps are for people, so a script that reads standard error gets only how long to wait."""
+
+    def step(share: float, text: str) -> None:
+        if sys.stderr.isatty():
+            print(f"{share:4.0%} {text}", file=sys.stderr)
+
+    def news(channel: str, value: object) -> None:
+        if channel == "announcement":
+            print(value, file=sys.stderr)
+
+    return Reporter(on_progress=step, on_publish=news)
 
 
 def table_answer(table: Table) -> dict[str, Any]:
@@ -54,7 +70,11 @@ def show(answer: dict[str, Any], as_json: bool) -> None:
     if "finding" in answer:
         print(answer["finding"], end="\n\n")
     for name, value in answer.items():
-        if name in ("columns", "classes"):
+        if value == {}:
+            continue
+        if name == "drift":
+            print("drift (PSI): " + ", ".join(f"{key} {index:.3f}" for key, index in value.items()))
+        elif name in ("columns", "classes"):
             print(pd.DataFrame(value).to_string(index=False, na_rep=""))
         elif name == "metrics":
             print("metrics, with 95% intervals:")

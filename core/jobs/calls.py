@@ -1,9 +1,12 @@
 """The work that pages send to the background. Naming it here loads no modelling library."""
 
+from collections.abc import Sequence
+
 from ..data.table import Table
-from ..output.scored_file import ScoredFile
+from ..explain.scenarios import Exposure, Response, Scenario, responses
 from ..study.comparison_result import Comparison
 from ..study.hindsight import Suspect, checklist
+from ..study.model import RiskModel
 from ..study.recipe import Recipe, RiskTask
 from ..study.result import Result
 from ..study.uplift_grid_result import UpliftGrid
@@ -20,8 +23,14 @@ def find_suspects(recipe: Recipe, table: Table) -> list[Suspect]:
     return checklist(table, recipe.task.target, recipe.roles)
 
 
-def score_file(result: Result, source: bytes, name: str) -> ScoredFile:
-    return ScoredFile.of(result, source, name)
+def run_scenarios(
+    recipe: Recipe,
+    table: Table,
+    model: RiskModel,
+    scenarios: Sequence[Scenario],
+    exposure: Exposure | None,
+) -> list[Response]:
+    return responses(model, table.frame, scenarios, exposure)
 
 
 def run_study_grid(recipe: Recipe, table: Table) -> UpliftGrid:

@@ -1,16 +1,19 @@
 """Tables as files."""
 
+import io
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from secrets import token_hex
 
 import pandas as pd
+import xlsxwriter
 
 from ..base.errors import UserError
 from .escaping import for_spreadsheet
 
 ROWS_AT_ONCE = 50_000
+EXCEL_ROWS = 2**20
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
@@ -32,6 +35,23 @@ def csv_pieces(frame: pd.DataFrame) -> Iterator[bytes]:
 def csv_download(frame: pd.DataFrame) -> bytes:
     """Downloads are mostly opened in Excel, which needs the mark to read UTF-8."""
     return b"".join([BYTE_ORDER_MARK, *csv_pieces(frame)])
+
+
+def excel_bytes(frame: pd.DataFrame) -> bytes:
+    """A workbook in which text is stored as text, so that none of it can run or become a link."""
+    if len(frame) >= EXCEL_ROWS:
+        raise UserError(f"Excel holds only {EXCEL_ROWS - 1:,} rows; choose CSV instead.")
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
+        sheet = book.add_worksheet("Scores")
+        sheet.freeze_panes(1, 0)
+        for place, (name, column) in enumerate(frame.items()):
+            for row, cell in enumerate([str(name), *column.tolist()]):
+                # Not write(), which takes some text for a formula or a link.
+                if not pd.isna(cell) and cell != "":
+                    write = sheet.write_string if isinstance(cell, str) else sheet.write_number
+                    write(row, place, cell)
+    return buffer.getvalue()
 
 
 def write_whole(path: Path, pieces: Iterable[bytes]) -> None:

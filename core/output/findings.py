@@ -5,6 +5,8 @@ from ..evaluation.intervals import Estimate
 from ..study.result import BucketSummary, Result, RiskResult, UpliftResult, UpliftSummary
 from ..study.uplift_grid_result import UpliftGrid
 
+NOT_COMPARABLE = "The arms cannot be compared, so these intervals are too narrow to be believed."
+
 
 def finding(result: Result) -> str:
     return _risk_finding(result) if isinstance(result, RiskResult) else _uplift_finding(result)

@@ -13,6 +13,7 @@ import pandas as pd
 from ..base.errors import UserError
 from ..data.limits import check_unpacked_size
 from ..data.preparation import Preparation
+from ..models.card import Card, Characteristic, Slots
 from ..models.forms import Linear, Scorer, Surrogate
 from ..models.smooth_forms import Kernel, Network
 from ..models.trees import Trees
@@ -37,6 +38,9 @@ FORMS: dict[str, Any] = {
     "surface": Surface,
     "lookup": Lookup,
     "scorer": Scorer,
+    "card": Card,
+    "characteristic": Characteristic,
+    "slots": Slots,
     "linear": Linear,
     "trees": Trees,
     "kernel": Kernel,

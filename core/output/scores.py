@@ -1,19 +1,26 @@
 """Scoring a new file with a fitted model."""
 
+from typing import Literal
+
 import numpy as np
 import pandas as pd
 
-from ..base.errors import UserError, counted, quoted
-from ..base.reporter import note
+from ..base.errors import UserError, counted, duration, quoted
+from ..base.reporter import announce, note
 from ..data.preparation import CategoryPlan
 from ..data.reading.read import read_table
 from ..data.reading.spelling import fold
 from ..data.settings import Kind, ReadSettings
 from ..data.table import Table
 from ..evaluation.thresholds import decide
+from ..explain.points import card_of, card_scores
+from ..explain.reasons import expected_seconds, reasons
 from ..study.result import Result, RiskResult, UpliftResult
 from ..uplift.targeting import KINDS, kinds_of
 
+# "quick" means for flagged rows, unless that would take long.
+Reasons = Literal["quick", "flagged", "all", "none"]
+QUICK_SECONDS = 15
 FLAGGED, PASSED = "flagged", "not flagged"
 
 
@@ -36,7 +43,7 @@ def read_for_scoring(
     return table
 
 
-def scores(result: Result, table: Table) -> pd.DataFrame:
+def scores(result: Result, table: Table, which: Reasons = "none") -> pd.DataFrame:
     """The columns that scoring adds, one row for each of the table's."""
     for text in table.notes:
         note(text)
@@ -48,7 +55,9 @@ def scores(result: Result, table: Table) -> pd.DataFrame:
     added = _risks(result, table)
     if buckets := result.model.buckets:
         added["bucket"] = buckets.added_to(table.frame)[buckets.column].to_numpy()
-    return added
+    if card_of(result.model):
+        added["score"] = card_scores(result.model, table.frame)
+    return added if which == "none" else added.join(_reasons(result, table, added, which))
 
 
 def beside_typed(table: Table, added: pd.DataFrame) -> pd.DataFrame:
@@ -67,6 +76,26 @@ def _risks(result: RiskResult, table: Table) -> pd.DataFrame:
         return pd.DataFrame({"risk": probabilities[:, 1], "decision": decision})
     added = pd.DataFrame(probabilities, columns=[f"probability of {name}" for name in classes])
     return added.assign(predicted=np.array(classes)[decisions])
+
+
+def _reasons(result: RiskResult, table: Table, added: pd.DataFrame, which: Reasons) -> pd.DataFrame:
+    rows = (
+        table.frame
+        if which == "all" or "decision" not in added
+        else table.frame[added["decision"] == FLAGGED]
+    )
+    seconds = expected_seconds(result.model, len(rows))
+    doing = f"Finding reasons for {counted(len(rows), 'row')} takes {duration(seconds)}"
+    if which == "quick" and seconds > QUICK_SECONDS:
+        note(
+            f"{doing}, so none are given; ask for them with --reasons flagged, or in the app "
+            "under Reasons."
+        )
+        return pd.DataFrame(index=added.index)
+    if surrogate := result.model.classifier.surrogate:
+        note(f"The reasons are approximate. {surrogate.describe()}")
+    announce(f"{doing}.")
+    return reasons(result.model, rows, "Finding reasons")
 
 
 def _note_surprises(result: Result, table: Table) -> None:

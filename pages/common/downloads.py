@@ -31,5 +31,12 @@ def table_download(
 def result_downloads(result: Result) -> None:
     name = f"{PurePath(result.summary.data_name).stem}-{result.task.kind}"
     with st.container(horizontal=True):
+        download("Report", f"{name}.html", lambda: _report(result))
         download("Model", name + SUFFIX, lambda: model_bytes(result))
         download("Recipe", f"{name}.toml", result.recipe.to_toml)
+
+
+def _report(result: Result) -> str:
+    from core.output.report import report
+
+    return report(result)

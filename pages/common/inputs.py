@@ -76,6 +76,10 @@ def lazy_tabs(draft: Draft, name: str, titles: list[str]) -> Sequence[Any]:
     return st.tabs(titles, key=key, on_change="rerun")
 
 
+def text(label: str, key: str, value: str, **more: Any) -> str:
+    return held(st.text_input, label, key, value, **more)
+
+
 def toggle(label: str, key: str, value: bool, **more: Any) -> bool:
     return held(st.checkbox, label, key, value, **more)
 

@@ -14,19 +14,16 @@ from core.study.draft import Draft
 
 from .inputs import cells
 from .read_settings import read_settings_form
+from .uploads import upload
 from .visitors import current_workspace
 
 
 def source_picker() -> None:
     workspace = current_workspace()
-    # A new key after each upload lets Streamlit drop its own copy of the file.
-    key = f"upload {workspace.owner} {workspace.uploads}"
-    st.file_uploader(
-        "Upload a table of loans, firms or staff, one per row (CSV, TSV or Excel)",
-        key=key,
-        on_change=_open_upload,
-        args=(key,),
-    )
+    label = "Upload a table of loans, firms or staff, one per row (CSV, TSV or Excel)"
+    if file := upload(label, "table"):
+        _open(*file, ReadSettings())
+        st.rerun()
     st.write("Or try a sample:")
     for sample, place in zip(SAMPLES, cells(len(SAMPLES)), strict=True):
         with place:
@@ -67,12 +64,6 @@ def read_again(draft: Draft, settings: ReadSettings) -> None:
     current_workspace().draft = (
         replace(draft, table=table) if same_columns else Draft.suggested(table)
     )
-
-
-def _open_upload(key: str) -> None:
-    if upload := st.session_state.get(key):
-        current_workspace().uploads += 1
-        _open(upload.name, upload.getvalue(), ReadSettings())
 
 
 def _open(name: str, source: bytes, settings: ReadSettings) -> None:

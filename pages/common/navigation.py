@@ -9,8 +9,15 @@ from .visitors import clear_workspace, current_workspace, idle_minutes
 
 PAGES = {
     "Data": {"data": "Data", "explore": "Explore"},
-    "Risk": {"features": "Features", "models": "Models", "explain": "Explain"},
+    "Risk": {
+        "features": "Features",
+        "models": "Models",
+        "explain": "Explain",
+        "what_if": "What-if",
+        "cut_off": "Cut-off",
+    },
     "Uplift": {"uplift": "Uplift", "targeting": "Targeting"},
+    "Share": {"score": "Score and report"},
 }
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 2.6rem 2.5rem 4rem; max-width: 1400px; }

@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.evaluation.metrics import METRICS
 from core.evaluation.thresholds import RULES
+from core.explain.points import card_of, points_table, scale_text
 from core.output import tables
 from core.output.escaping import for_markdown
 from core.output.figures import performance
@@ -13,14 +14,16 @@ from core.study.result import RiskResult
 from . import display
 from .balance import show_balance
 from .clusters import show_clusters
+from .downloads import table_download
 from .learning import show_learning
 from .two_stage import show_buckets
 
 
-def show_risk_result(result: RiskResult) -> None:
+def show_risk_result(result: RiskResult, with_answer: bool = True) -> None:
     summary, threshold = result.summary, result.model.threshold
     two_classes = threshold is not None
-    display.answer(finding(result))
+    if with_answer:
+        display.answer(finding(result))
     if summary.notice:
         st.warning(for_markdown(summary.notice))
     headline = ("auc", "pr_auc", "ks", "f1") if two_classes else ("auc", "accuracy", "f1", "mcc")
@@ -58,6 +61,13 @@ def show_risk_result(result: RiskResult) -> None:
     display.grid(tables.metric_rows(summary))
     if not two_classes:
         display.grid(tables.class_rows(summary))
+    if card := card_of(result.model):
+        st.subheader("The scorecard")
+        st.write(
+            f"Add one bin's points from each column to the starting points. {scale_text(card)}"
+        )
+        display.grid(points := points_table(result.model))
+        table_download("Points table", "scorecard", lambda: points)
     show_balance(result)
     if summary.learning:
         show_learning(summary.learning, "The fit on all rows.")

@@ -2,48 +2,99 @@
 
 from dataclasses import replace
 from pathlib import PurePath
-from typing import Any
 
 import streamlit as st
 
 from core.base.errors import counted
-from core.jobs.calls import score_file
+from core.data.settings import ReadSettings, SettingNeededError
+from core.evaluation.metrics import METRICS
+from core.output.desk_tables import drift_rows
 from core.output.escaping import for_markdown
+from core.output.scored_file import ScoredFile
+from core.study.result import Result, RiskResult
 
 from . import display
 from .downloads import download
-from .visitors import current_workspace, job_queue
-from .work import watch
-from .workspace import Work
+from .inputs import one_of
+from .read_settings import read_settings_form
+from .uploads import upload
+from .visitors import current_workspace
+from .work import submit, watch
+
+_REASONS = {
+    "quick": "For flagged rows, if quick",
+    "flagged": "For flagged rows",
+    "all": "For all rows",
+    "none": "None",
+}
+_FORMATS = {".csv": "CSV", ".xlsx": "Excel"}
 
 
-def score_new_file(trained: Work[Any]) -> None:
-    workspace, name = current_workspace(), f"{trained.result.task.kind} scores"
-    # A new key after each upload lets Streamlit drop its own copy of the file.
-    key = f"{name} {workspace.owner} {workspace.uploads}"
-    st.file_uploader(
-        "Upload a file to score. It needs only the columns that the model uses",
-        key=key,
-        on_change=_start,
-        args=(name, key, trained),
-    )
-    watch(name)
-    work = workspace.done(name)
-    if work is None or not work.matches(trained.table, trained.recipe):
+def score_new_file(result: Result) -> None:
+    workspace = current_workspace()
+    asked = workspace.scoring
+    left, middle, right = st.columns([2, 1, 1])
+    with left:
+        if file := upload(
+            "A file to score. It needs only the columns that the model uses", "to score"
+        ):
+            asked |= {"file": file, "settings": ReadSettings()}
+    with middle:
+        asked["format"] = one_of("Format", "scores format", asked.get("format", ".csv"), _FORMATS)
+    asked.setdefault("reasons", "quick")
+    if isinstance(result, RiskResult):
+        with right:
+            about = (
+                "The three columns that raise each risk most. The time is stated before they start."
+            )
+            asked["reasons"] = one_of(
+                "Reasons", "scores reasons", asked["reasons"], _REASONS, help=about
+            )
+    if "file" not in asked:
         return
-    scored = work.result
-    st.write(for_markdown(f"Scored {counted(scored.rows, 'row')} of “{scored.name}”."))
-    download("Scores", f"{PurePath(scored.name).stem}-scores.csv", lambda: scored.csv, primary=True)
-    display.grid(scored.first_rows)
-    display.notes(scored.notes, expanded=True)
+    request = (asked["file"], asked["settings"], asked["reasons"], asked["format"], result)
+    if request != asked.get("started"):
+        asked["started"], (name, source) = request, asked["file"]
+        workspace.forget("scores")
+        submit("scores", ScoredFile.of, replace(result, evidence=None), source, name, *request[1:4])
+    watch("scores")
+    unsettled = isinstance(workspace.latest["scores"].job.error, SettingNeededError)
+    if unsettled and (settings := read_settings_form("to score")):
+        asked["settings"] = settings
+        st.rerun()
+    if work := workspace.done("scores"):
+        _show(work.result, result)
 
 
-def _start(name: str, key: str, trained: Work[Any]) -> None:
-    if upload := st.session_state.get(key):
-        workspace = current_workspace()
-        workspace.uploads += 1
-        result = replace(trained.result, evidence=None)
-        job = job_queue().submit(
-            workspace.owner, score_file, result, upload.getvalue(), upload.name
+def _show(scored: ScoredFile, result: Result) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download(
+            "Scores",
+            f"{PurePath(scored.name).stem}-scores{scored.suffix}",
+            lambda: scored.content,
+            primary=True,
         )
-        workspace.begin(name, Work(job, trained.table, trained.recipe))
+        st.write(for_markdown(f"Scored {counted(scored.rows, 'row')} of “{scored.name}”."))
+    display.grid(scored.first_rows)
+    display.notes(scored.notes, "Notes on the scores", expanded=True)
+    left, right = st.columns(2)
+    if scored.checks.drift:
+        with left:
+            st.markdown("**Drift against the training rows**")
+            display.grid(drift_rows(scored.checks.drift))
+            st.caption(
+                "The population stability index: under 0.1 is stable, and over 0.25 a large shift."
+            )
+    if scored.checks.metrics:
+        with right:
+            st.markdown("**Performance on this file**")
+            display.grid(
+                [
+                    {
+                        "Metric": METRICS[name].label,
+                        "This file": now.text(),
+                        "Held out in training": result.summary.metrics[name].text(),
+                    }
+                    for name, now in scored.checks.metrics.items()
+                ]
+            )

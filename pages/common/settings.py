@@ -17,8 +17,7 @@ _BINS = {"none": "As they are", "equal-width": "Equal-width bins", "quantile": "
 
 
 def split_options(draft: Draft) -> None:
-    split, columns = draft.split, draft.table.columns.values()
-    dates = [column.name for column in columns if column.kind == "date"]
+    split, dates = draft.split, draft.table.named("date")
     first, second, third, fourth = st.columns(4)
     with first:
         about = "Automatic is five folds up to 20,000 rows, and a hold-out above that."
@@ -52,7 +51,11 @@ def threshold_options(draft: Draft) -> None:
     first, second, *_ = st.columns(4)
     with first:
         about = "Rows are flagged from this risk upwards. It is chosen on training rows."
-        kinds = {kind: text[0].upper() + text[1:] for kind, text in RULES.items()}
+        kinds = {
+            kind: text[0].upper() + text[1:]
+            for kind, text in RULES.items()
+            if kind != "money" or rule.kind == kind
+        }
         rule = rule.but(kind=one_of("Threshold", "threshold", rule.kind, kinds, help=about))
     if rule.kind == "fixed":
         with second:

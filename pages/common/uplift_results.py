@@ -11,9 +11,10 @@ from core.uplift.column_tests import Selection
 from . import display
 
 
-def show_uplift_result(result: UpliftResult) -> None:
+def show_uplift_result(result: UpliftResult, with_answer: bool = True) -> None:
     summary = result.summary
-    display.answer(findings.finding(result))
+    if with_answer:
+        display.answer(findings.finding(result))
     st.subheader("Can I trust it?")
     st.write(for_markdown(findings.arms(result)))
     for place, (question, reply, detail) in zip(
@@ -39,9 +40,7 @@ def show_uplift_result(result: UpliftResult) -> None:
     if ranking.open:
         with ranking:
             if not summary.verdict.comparable:
-                st.warning(
-                    "The arms cannot be compared, so these intervals are too narrow to be believed."
-                )
+                st.warning(findings.NOT_COMPARABLE)
             curve, tenths = st.columns(2)
             with curve:
                 curves = {"By uplift": summary.curve, "By risk": summary.risk_curve}

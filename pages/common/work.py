@@ -16,7 +16,7 @@ from core.study.recipe import Recipe
 
 from .display import needs
 from .visitors import current_workspace, job_queue
-from .workspace import Work
+from .workspace import Task, Work
 
 Live = Callable[[dict[str, Any]], None]
 
@@ -28,6 +28,12 @@ def start(name: str, call: Callable[..., Any], recipe: Recipe, table: Table, *mo
     workspace.begin(name, Work(job, table, recipe))
 
 
+def submit(name: str, call: Callable[..., Any], *arguments: Any) -> None:
+    """Start work that has nothing to do with the open table."""
+    workspace = current_workspace()
+    workspace.begin(name, Task(job_queue().submit(workspace.owner, call, *arguments)))
+
+
 def watch(name: str, live: Live | None = None) -> None:
     """Show the named work's progress while it runs, or why it did not finish."""
     workspace = current_workspace()
@@ -36,7 +42,11 @@ def watch(name: str, live: Live | None = None) -> None:
         return
     if not work.job.finished:
         _progress(name, work.job, live)
-    elif workspace.draft is None or work.table.digest != workspace.draft.table.digest:
+    elif (
+        isinstance(work, Work)
+        and workspace.draft
+        and work.table.digest != workspace.draft.table.digest
+    ):
         return
     elif work.job.state == "cancelled" and work.has_result:
         st.info("Cancelled.")
@@ -46,11 +56,12 @@ def watch(name: str, live: Live | None = None) -> None:
         st.error(for_markdown(work.job.error))
 
 
-def finished(name: str, recipe_now: Callable[[Draft], Recipe]) -> Work[Any] | None:
+def finished(name: str, recipe_now: Callable[[Draft], Recipe] | None) -> Work[Any] | None:
     """The named work's last result, marked on the page if the settings have moved on."""
     workspace = current_workspace()
-    work, draft = workspace.done(name), workspace.draft
-    if work is None or draft is None:
+    work: Work[Any] | None = workspace.done(name)
+    draft = workspace.draft
+    if work is None or draft is None or recipe_now is None:
         return work
     if work.table.digest != draft.table.digest:
         st.warning(
@@ -97,5 +108,7 @@ def _progress(name: str, job: Job[Any], live: Live | None) -> None:
     bar, button = st.columns([6, 1], vertical_alignment="bottom")
     bar.progress(share, f"{for_markdown(text or 'Starting')} · {job.seconds:.0f} s")
     button.button("Cancel", key=f"cancel {name}", on_click=job.cancel, width="stretch")
+    if announcement := job.published.get("announcement"):
+        st.caption(for_markdown(announcement))
     if live:
         live(job.published)

@@ -1,6 +1,6 @@
 """Everything that belongs to one visitor."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from core.base.errors import UserError
@@ -8,18 +8,17 @@ from core.data.table import Table
 from core.jobs.job import Job
 from core.study.draft import Draft
 from core.study.recipe import Recipe
+from core.study.result import Result
 
 T = TypeVar("T")
 EARLIER_DRAFTS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Work(Generic[T]):
-    """A job, with the table and the recipe that it was started on."""
+class Task(Generic[T]):
+    """A job and what it gave."""
 
     job: Job[T]
-    table: Table
-    recipe: Recipe
 
     @property
     def has_result(self) -> bool:
@@ -33,6 +32,19 @@ class Work(Generic[T]):
         found: T = self.job.published["comparison"] if self.job.result is None else self.job.result
         return found
 
+
+@dataclass(frozen=True, eq=False)
+class Work(Task[T]):
+    """A job that was started on a table and a recipe."""
+
+    table: Table
+    recipe: Recipe
+    revised: T | None = None
+
+    @property
+    def result(self) -> T:
+        return self.revised or super().result
+
     def matches(self, table: Table, recipe: Recipe) -> bool:
         return (self.table.digest, self.recipe) == (table.digest, recipe)
 
@@ -41,13 +53,15 @@ class Workspace:
     def __init__(self, owner: str) -> None:
         self.owner = owner
         self.uploads = 0
+        self.arrived: dict[str, tuple[str, bytes]] = {}  # uploads that no page has taken yet
+        self.scoring: dict[str, Any] = {}  # the file to score, and how
         self.draft: Draft | None = None
         self.earlier_drafts: list[Draft] = []  # latest first
         self.refused: tuple[str, bytes, UserError] | None = (
             None  # the last file that would not read
         )
-        self.latest: dict[str, Work[Any]] = {}  # by name, however it went
-        self._done: dict[str, Work[Any]] = {}
+        self.latest: dict[str, Any] = {}  # by name, however it went
+        self._done: dict[str, Any] = {}
 
     def open(self, draft: Draft) -> None:
         earlier = [one for one in (self.draft, *self.earlier_drafts) if one and one is not draft]
@@ -55,24 +69,32 @@ class Workspace:
         self.earlier_drafts = sorted(earlier, key=lambda one: one.target is None)[:EARLIER_DRAFTS]
         self.draft, self.refused = draft, None
 
-    def begin(self, name: str, work: Work[Any]) -> None:
+    def begin(self, name: str, work: Task[Any]) -> None:
         if name in self.latest:
             self.latest[name].job.cancel()
             self.done(name)
             del self.latest[name]  # so that the dict stays in the order of asking
         self.latest[name] = work
 
-    def done(self, name: str) -> Work[Any] | None:
+    def done(self, name: str) -> Any:
         """The last work of this name that succeeded; a later failure does not take it away."""
         if name in self.latest and self.latest[name].has_result:
             self._done[name] = self.latest[name]
         return self._done.get(name)
 
+    def revise(self, name: str, result: Result) -> None:
+        """Put a result that needed no new job in place of the one that a job gave."""
+        work = self.done(name)
+        self._done[name] = replace(work, recipe=result.recipe, revised=result)
+        if self.latest[name] is work:
+            self.latest[name] = self._done[name]
+
     def running(self, name: str) -> bool:
         return name in self.latest and not self.latest[name].job.finished
 
     def forget(self, name: str) -> None:
-        self.latest.pop(name, None)
+        if work := self.latest.pop(name, None):
+            work.job.cancel()
         self._done.pop(name, None)
 
     def close(self) -> None:
@@ -80,4 +102,4 @@ class Workspace:
             work.job.cancel()
         # A page that is still open may hold the workspace, but must not hold its data.
         self.draft, self.earlier_drafts, self.refused = None, [], None
-        self.latest, self._done = {}, {}
+        self.latest, self._done, self.arrived, self.scoring = {}, {}, {}, {}

@@ -28,7 +28,7 @@ def upload(page, path, position=0):
 
 
 def open_table(page, public_name, sample_title):
-    """Upload the public file if it is at hand, or else pick the sample; says which it did."""
+    """Upload the public file if it is at hand, or else pick the sample; gives the file."""
     page.goto("/")
     path = Path(os.environ.get("RISKLIFT_DATA", "absent"), public_name or "absent")
     if path.is_file():
@@ -37,7 +37,7 @@ def open_table(page, public_name, sample_title):
         press(page, sample_title)
     expect(page.get_by_text("What to predict")).to_be_visible()
     settle(page)
-    return path.is_file()
+    return path if path.is_file() else None
 
 
 def press(page, label):
@@ -84,7 +84,6 @@ def download(page, label, folder):
 
 def picture(page, name, height=1500):
     if folder := os.environ.get("RISKLIFT_SCREENSHOTS"):
-        settle(page)
         page.set_viewport_size({"width": 1280, "height": height})
         page.wait_for_timeout(900)
         page.screenshot(path=Path(folder, f"{name}.png"))

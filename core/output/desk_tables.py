@@ -1,0 +1,130 @@
+"""Cut-offs, fairness, scenarios and drift as sentences and rows of plain text."""
+
+from collections.abc import Mapping, Sequence
+
+from ..base.errors import quoted
+from ..data.profiles import cell_text, chance_text
+from ..evaluation.curves import share_of
+from ..evaluation.drift import drift_word
+from ..evaluation.fairness import FOUR_FIFTHS, Audit
+from ..evaluation.profit import Profit, RiskBand
+from ..explain.changes import Advice
+from ..explain.editing import Values
+from ..explain.scenarios import Response
+from .tables import Rows
+from .wording import Words
+
+
+def profit_finding(profit: Profit, threshold: float, words: Words) -> str:
+    if profit.passed_share == 1:
+        return f"At these costs no cut-off pays: {words.pass_all} does best on training rows."
+    gain = profit.gain.text("z,.0f")
+    verdict = (
+        f"gains {gain} over"
+        if profit.gain.above_zero
+        else f"gains {gain}, which cannot be told from"
+    )
+    if profit.gain.below_zero:
+        verdict = f"does worse, by {gain}, than"
+    return (
+        f"Draw the line at a risk of {threshold:.1%}: {profit.passed_share:.0%} of "
+        "held-out rows are "
+        f"{words.passed}, and it {verdict} {words.pass_all}."
+    )
+
+
+def band_rows(bands: Sequence[RiskBand]) -> Rows:
+    total_rows, total_events = sum(b.rows for b in bands), max(sum(b.events for b in bands), 1)
+    rows, rows_so_far, events_so_far = [], 0, 0
+    for band in bands:
+        rows_so_far, events_so_far = rows_so_far + band.rows, events_so_far + band.events
+        rows.append(
+            {
+                "Risk": f"{band.low:.1%} to {band.high:.1%}",
+                "Rows": f"{band.rows:,}",
+                "Events": f"{band.events:,}",
+                "Predicted": f"{band.predicted:.1%}",
+                "Event rate (95%)": share_of(band.events, band.rows).text(".1%"),
+                "Rows so far": f"{rows_so_far / total_rows:.0%}",
+                "Events so far": f"{events_so_far / total_events:.0%}",
+                "Lift": f"{band.events / band.rows / (total_events / total_rows):.2f}",
+            }
+        )
+    return rows
+
+
+def audit_finding(audit: Audit, words: Words) -> str:
+    large = [group for group in audit.groups if not group.is_small]
+    if len(large) < 2:
+        return f"“{audit.column}” has too few groups of a useful size to compare."
+    under = [
+        g for g in large if g.impact_ratio.value is not None and g.impact_ratio.value < FOUR_FIFTHS
+    ]
+    how_often = f"{words.passed} at least four fifths as often as “{audit.reference}”"
+    if not under:
+        return f"By “{audit.column}”, every group of a useful size is {how_often}."
+    clear = [group.name for group in under if (group.impact_ratio.high or 1) < FOUR_FIFTHS]
+    return (
+        f"By “{audit.column}”, these are not {how_often}: {quoted(group.name for group in under)}. "
+        + (f"Luck cannot explain it for {quoted(clear)}." if clear else "Luck could explain it.")
+    )
+
+
+def audit_rows(audit: Audit, words: Words) -> Rows:
+    return [
+        {
+            "Group": group.name + " (small)" * group.is_small,
+            "Rows": f"{group.rows:,}",
+            words.passed.capitalize(): group.passed.text(".0%"),
+            "Impact ratio": group.impact_ratio.text(".2f"),
+            "Non-events flagged": group.wrongly_flagged.text(".0%"),
+            "Events missed": group.missed.text(".0%"),
+            "Predicted": f"{group.predicted:.0%}",
+            "Observed": group.observed.text(".0%"),
+        }
+        for group in audit.groups
+    ]
+
+
+def advice_text(advice: Advice, values: Values) -> str:
+    moves = [
+        f"{name} from {cell_text(values[name])} to {cell_text(new)}"
+        for name, new in advice.changes.items()
+    ]
+    return f"Change {' and '.join(moves)}: the risk becomes {chance_text(advice.risk)}."
+
+
+def scenario_finding(found: Sequence[Response]) -> str:
+    base, last = found[0], found[-1]
+    return (
+        f"Under “{last.name}”, the model expects {last.events:,.0f} events instead of "
+        f"{base.events:,.0f}, and flags {last.flagged:,} rows instead of {base.flagged:,}."
+    )
+
+
+def scenario_rows(found: Sequence[Response]) -> Rows:
+    base = found[0]
+
+    def beside(value: float, start: float, one: Response) -> str:
+        return f"{value:,.0f}" + ("" if one is base else f" ({value - start:+z,.0f})")
+
+    return [
+        {"Scenario": one.name, "Expected events": beside(one.events, base.events, one)}
+        | ({} if one.loss is None else {"Expected loss": beside(one.loss, base.loss or 0, one)})
+        | {
+            "Flagged": beside(one.flagged, base.flagged, one),
+            "Newly flagged": f"{one.newly_flagged:,}",
+            "No longer flagged": f"{one.newly_passed:,}",
+            "Rows shocked": f"{one.rows_shocked:,}",
+            "Out of range": f"{one.rows_out_of_range:,}",
+            "Shocks": one.description,
+        }
+        for one in found
+    ]
+
+
+def drift_rows(drift: Mapping[str, float]) -> Rows:
+    return [
+        {"Column": name, "PSI": f"{index:.3f}", "Reading": drift_word(index)}
+        for name, index in drift.items()
+    ]

@@ -1,0 +1,133 @@
+"""The report to hand over. It is made from the summary, which holds no rows."""
+
+from ..base.errors import counted, quoted
+from ..evaluation.thresholds import RULES
+from ..explain.points import card_of, points_table, scale_text
+from ..study.result import Result, RiskResult, UpliftResult
+from . import desk_tables, findings, tables
+from .figures import desk, explanations, performance, uplift
+from .report_page import Section, page
+from .wording import words_for
+
+_LIMITS = (
+    "The figures hold for rows like those in the file, at the time that they were recorded.",
+    "Intervals are 95%, and cover the luck of the held-out rows but not of the training rows.",
+    (
+        "Column roles were suggested from the whole table. Everything else was learnt from "
+        "training rows only."
+    ),
+)
+
+
+def report(result: Result) -> str:
+    summary = result.summary
+    own = _risk_sections(result) if isinstance(result, RiskResult) else _uplift_sections(result)
+    first, *middle, limits = own
+    data = Section("Data and exclusions").text(
+        f"The model was built on {counted(summary.rows, 'row')} of “{summary.data_name}”, and uses "
+        f"{quoted(summary.features, limit=len(summary.features))}."
+    )
+    method = Section("Method").text(
+        f"{summary.method}. It was tested on {counted(summary.held_out_rows, 'held-out row')}: "
+        f"{summary.split}. The saved model was then fitted on all rows."
+    )
+    record = Section("Recipe, data hash and versions").items(
+        [
+            f"SHA-256 of the data: {summary.data_digest}",
+            (
+                "Trained with "
+                f"{', '.join(f'{name} {version}' for name, version in summary.versions.items())}."
+            ),
+            (
+                "To reproduce the figures, save the text below as recipe.toml and run: risklift run "
+                "recipe.toml FILE"
+            ),
+        ]
+    )
+    sections = [
+        first,
+        data.items(summary.notes),
+        method,
+        *middle,
+        limits.items(_LIMITS),
+        record.code(result.recipe.to_toml()),
+    ]
+    return page(f"{result.task.kind.capitalize()} model for {summary.data_name}", sections)
+
+
+def _risk_sections(result: RiskResult) -> list[Section]:
+    summary, model, words = result.summary, result.model, words_for(result.recipe.roles)
+    series = performance.by_class(summary)
+    metrics = [
+        {k: v for k, v in row.items() if k != "Meaning"} for row in tables.metric_rows(summary)
+    ]
+    results = Section("Held-out results").table(metrics).chart("ROC curve", performance.roc(series))
+    results.chart("Calibration", performance.calibration(series))
+    results.chart("Confusion matrix", performance.confusion(summary.confusion, summary.classes))
+    if summary.buckets:
+        results.text(findings.bucket_finding(summary.buckets))
+        results.chart(
+            "Buckets", performance.confusion(summary.buckets.confusion, summary.buckets.names)
+        )
+    drivers = Section("Drivers").text(
+        f"SHAP values on a sample of {summary.explained_rows:,} rows."
+    )
+    drivers.chart(
+        "How much each column moves the score", explanations.importance(summary.importances)
+    )
+    if card := card_of(model):
+        rows = points_table(model).astype("str").fillna("").to_dict("records")
+        drivers.text(scale_text(card)).table([{str(k): v for k, v in row.items()} for row in rows])
+    cut_off, fairness = Section("Cut-off"), Section("Fairness")
+    if model.threshold is None:
+        results.table(tables.class_rows(summary))
+    else:
+        rule = result.task.threshold
+        cut_off.text(
+            f"Rows are {words.flagged} from a risk of {model.threshold:.1%}: {RULES[rule.kind]}."
+        )
+        if summary.profit:
+            per = f", for each unit of “{rule.amount}”" if rule.amount else ""
+            cut_off.text(f"{words.loss}: {rule.loss:,g}. {words.gain}: {rule.gain:,g}{per}.")
+            cut_off.text(desk_tables.profit_finding(summary.profit, model.threshold, words))
+            cut_off.chart("Profit", desk.profit_curve(summary.profit, words))
+        cut_off.table(desk_tables.band_rows(summary.bands))
+        for audit in summary.audits:
+            fairness.text(desk_tables.audit_finding(audit, words)).table(
+                desk_tables.audit_rows(audit, words)
+            )
+        fairness.text(
+            None if summary.audits else "No column was audited, so nothing is known about fairness."
+        )
+    finding = Section("Finding").text(findings.finding(result)).text(summary.notice)
+    limits = Section("Limits").text(
+        f"Drivers describe the model, not cause and effect. {words.caveat}"
+    )
+    return [finding, results, drivers, cut_off, fairness, limits]
+
+
+def _uplift_sections(result: UpliftResult) -> list[Section]:
+    summary = result.summary
+    answers = [
+        {"Question": q, "Answer": a, "Figures": f} for q, a, f in findings.questions(summary)
+    ]
+    results = Section("Held-out results").table(
+        tables.four_class_rows(summary.class_counts, summary.counts_after)
+    )
+    results.text(None if summary.verdict.comparable else findings.NOT_COMPARABLE)
+    results.chart(
+        "Qini curve", uplift.qini({"By uplift": summary.curve, "By risk": summary.risk_curve})
+    )
+    results.chart("Uplift by decile", uplift.deciles(summary.deciles))
+    results.chart("Overlap", uplift.overlap(summary.overlap)).chart(
+        "Balance", uplift.balance(summary.overlap)
+    )
+    drivers = Section("Drivers").text(
+        f"SHAP values of trees that imitate the model, and match {summary.fidelity:.0%} of "
+        "its variation."
+    )
+    drivers.chart("What drives uplift", explanations.importance(summary.importances, "probability"))
+    finding = (
+        Section("Finding").text(findings.finding(result)).text(findings.arms(result)).table(answers)
+    )
+    return [finding, results, drivers, Section("Limits").text(findings.assumption(summary))]

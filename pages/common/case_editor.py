@@ -1,0 +1,181 @@
+"""What-if for one case: edit it, sweep a column, and look for changes that cross the cut-off."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from core.data.preparation import CategoryPlan, Plan
+from core.data.profiles import chance_text
+from core.explain import editing
+from core.explain.changes import Limit, find_changes, locked_at_first
+from core.explain.waterfall import waterfall
+from core.output.desk_tables import advice_text
+from core.output.escaping import for_markdown
+from core.output.figures import desk, explanations
+from core.output.wording import words_for
+from core.study.draft import Draft
+from core.study.result import RiskResult
+
+from . import display
+from .cases import case_picker
+from .inputs import cells, held, kept, lazy_tabs, one_of, some_of
+from .workspace import Work
+
+SHOWN_AT_FIRST = 8
+_NO_LEVEL = "\0"  # stands for a blank in a list of categories, and is no category's name
+
+
+def one_case(draft: Draft, work: Work[RiskResult]) -> None:
+    model, summary, frame = work.result.model, work.result.summary, work.table.frame
+    top = st.container()
+    start, picker, which, reset = st.columns(4, vertical_alignment="bottom")
+    with start:
+        typical = kept(
+            draft,
+            one_of,
+            "Start from",
+            "what-if start",
+            False,
+            {False: "A row of the file", True: "A typical case"},
+        )
+    with picker:
+        row = None if typical else case_picker(draft, work)
+    label = 1
+    if model.threshold is None:
+        with which:
+            label = kept(
+                draft, one_of, "Class", "explained class", 0, dict(enumerate(summary.classes))
+            )
+    before = editing.typical_values(model) if row is None else editing.values_of(model, frame, row)
+    edits = draft.choices.setdefault(f"edits {work.table.digest} {row}", {})
+    reset.button("Undo all edits", on_click=edits.clear)
+    plans = editing.most_influential_first(model, summary.importances)
+    _fields(plans[:SHOWN_AT_FIRST], before, edits, work.table.frame)
+    if rest := plans[SHOWN_AT_FIRST:]:
+        with st.expander(f"{len(rest)} more columns", key="more fields", on_change="rerun") as box:
+            if box.open:
+                _fields(rest, before, edits, work.table.frame)
+    after = before | {name: value for name, value in edits.items() if name in before}
+    for text in editing.out_of_range(model, after):
+        st.warning(for_markdown(text))
+
+    shown = [before] if after == before else [before, after]
+    falls = [waterfall(model, editing.variants(model, values), label) for values in shown]
+    with top:
+        display.answer(
+            " With your edits, ".join(
+                _verdict(work.result, fall.probability, label, not k)
+                for k, fall in enumerate(falls)
+            )
+        )
+    why, changes, curve = lazy_tabs(
+        draft, "case", ["Why", "What would change the decision", "Sweep a column"]
+    )
+    if why.open:
+        with why:
+            for place, fall, title in zip(st.columns(2), falls, ("Before", "After"), strict=False):
+                with place:
+                    display.chart(explanations.waterfall(fall), title)
+    if changes.open:
+        with changes:
+            _changes(draft, work, after, edits)
+    if curve.open:
+        with curve:
+            by_name = {plan.name: plan for plan in plans}
+            with st.columns(3)[0]:
+                plan = by_name[
+                    kept(draft, one_of, "Column", "swept column", plans[0].name, list(by_name))
+                ]
+            points, risks = editing.sweep(model, after, plan, frame[plan.name], label)
+            if points:
+                display.chart(desk.swept(plan, points, risks, after[plan.name], model.threshold))
+
+
+def _verdict(result: RiskResult, risk: float, label: int, opens: bool) -> str:
+    the, threshold = "The" if opens else "the", result.model.threshold
+    if threshold is None:
+        return f"{the} chance of {result.summary.classes[label]} is {chance_text(risk)}."
+    words = words_for(result.recipe.roles)
+    decision = words.flagged if risk >= threshold else words.passed
+    return f"{the} risk is {chance_text(risk)}: {decision}" + (
+        f", as the cut-off is {threshold:.1%}." if opens else "."
+    )
+
+
+def _fields(
+    plans: list[Plan], before: editing.Values, edits: editing.Values, frame: pd.DataFrame
+) -> None:
+    for plan, place in zip(plans, cells(len(plans)), strict=True):
+        now = edits.get(plan.name, before[plan.name])
+        with place:
+            value = _field(plan, now)
+        if value != now:
+            edits[plan.name] = value
+
+
+def _field(plan: Plan, now: Any) -> Any:
+    label, key = for_markdown(plan.name), f"field {plan.kind} {plan.name}"
+    if isinstance(plan, CategoryPlan):
+        levels = {level: level for level in (*plan.levels, *([] if now is None else [now]))}
+        chosen = one_of(
+            label, key, _NO_LEVEL if now is None else now, levels | {_NO_LEVEL: "Missing"}
+        )
+        return None if chosen == _NO_LEVEL else chosen
+    # With no default of its own, a field can be emptied.
+    if plan.kind == "date":
+        day = now and now.date()
+        chosen_day = held(_date_input, label, key, day)
+        return now if chosen_day == day else chosen_day and pd.Timestamp(chosen_day)
+    step = 1.0 if plan.whole and plan.spread < 50 else float(f"{plan.spread / 10:.1g}")
+    return held(_number_input, label, key, None if now is None else float(now), step=step)
+
+
+def _number_input(label: str, **options: Any) -> Any:
+    return st.number_input(label, value=None, format="%.10g", placeholder="Missing", **options)
+
+
+def _date_input(label: str, **options: Any) -> Any:
+    return st.date_input(label, None, "1800-01-01", "2200-01-01", format="YYYY-MM-DD", **options)
+
+
+def _changes(
+    draft: Draft, work: Work[RiskResult], values: editing.Values, edits: editing.Values
+) -> None:
+    model = work.result.model
+    if model.threshold is None:
+        st.write("This needs a model with two classes, and so a cut-off.")
+        return
+    names = [plan.name for plan in model.plans]
+    numbers = [plan.name for plan in model.plans if plan.kind != "category"]
+    found, (first, second, third) = st.container(), st.columns(3)
+    with first:
+        locked = kept(
+            draft, some_of, "Cannot change", "locked", tuple(locked_at_first(model)), names
+        )
+    with second:
+        rising = kept(draft, some_of, "Can only rise", "rising", (), numbers)
+    with third:
+        falling = kept(
+            draft, some_of, "Can only fall", "falling", (), [n for n in numbers if n not in rising]
+        )
+    limits: dict[str, Limit] = {}
+    for columns, limit in ((rising, "up"), (falling, "down"), (locked, "locked")):
+        limits |= dict.fromkeys(columns, limit)  # type: ignore[arg-type]
+    advice = find_changes(model, values, work.table.frame, limits)
+    with found:
+        for place, one in enumerate(advice):
+            text, button = st.columns([6, 1], vertical_alignment="center")
+            text.write(for_markdown(advice_text(one, values)))
+            button.button(
+                "Try it", key=f"advice {place}", on_click=edits.update, args=(one.changes,)
+            )
+        if not advice:
+            st.info(
+                "No change to three columns or fewer, within their usual values, was found to "
+                "cross the cut-off."
+            )
+    st.caption(
+        "Each change was checked against the model. Filling in or blanking a field is "
+        "never suggested."
+    )

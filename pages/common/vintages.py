@@ -1,0 +1,50 @@
+"""Event rates by start date, and the offer to train on matured loans only."""
+
+import streamlit as st
+
+from core.data.target import class_of_rows
+from core.data.vintages import Matured, first_immature, vintages
+from core.jobs.calls import run_recipe
+from core.output.figures import desk
+from core.study.draft import Draft
+
+from . import display
+from .inputs import kept, one_of
+from .work import start
+
+
+def show_vintages(draft: Draft) -> None:
+    table, target = draft.table, draft.chosen_target()
+    if not (dates := table.named("date")):
+        st.write("This needs a column with each row's start date, and the file has no dates.")
+        return
+    first, second, third = st.columns(3, vertical_alignment="bottom")
+    with first:
+        column = kept(draft, one_of, "Start date", "vintage column", dates[0], dates)
+    found = draft.remembered(
+        ("vintages", column, target), lambda: vintages(table, column, class_of_rows(table, target))
+    )
+    caption = (
+        "Where many rows have no outcome yet, the rest are those that ended early, and their event "
+        "rate misleads."
+    )
+    display.chart(desk.vintage_rates(found), "Event rate and unresolved share by vintage", caption)
+    if draft.matured:
+        second.button("Use all rows again", on_click=_train, args=(draft, None))
+    elif len(found) > 1:
+        starts = {one.start: one.name for one in found[1:]}
+        with second:
+            suggested = first_immature(found) or found[-1].start
+            before = kept(
+                draft, one_of, "Matured if started before", f"matured {column}", suggested, starts
+            )
+        third.button(
+            "Train on matured rows only",
+            on_click=_train,
+            args=(draft, Matured(column=column, before=before)),
+        )
+
+
+def _train(draft: Draft, matured: Matured | None) -> None:
+    draft.matured = matured
+    start("risk", run_recipe, draft.risk_recipe(), draft.table)

@@ -1,0 +1,26 @@
+"""What would change it, for one case or the whole book?"""
+
+import streamlit as st
+
+from pages.common import display
+from pages.common.book_shocks import whole_book
+from pages.common.case_editor import one_case
+from pages.common.inputs import lazy_tabs
+from pages.common.work import trained
+
+st.title("What-if")
+draft = display.open_draft()
+work = trained("risk")
+
+case, book = lazy_tabs(draft, "what-if", ["One case", "The whole book"])
+if case.open:
+    with case:
+        one_case(draft, work)
+if book.open:
+    with book:
+        whole_book(draft, work)
+st.page_link(
+    "pages/uplift.py",
+    label="This is the model's response. For cause and effect, see Uplift.",
+    icon=":material/info:",
+)

@@ -1,0 +1,130 @@
+import io
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from examples import loans, risk_recipe, staff, table_of, uplift_recipe
+
+from core.data.settings import ReadSettings
+from core.data.splits import Split
+from core.explain import editing
+from core.explain.waterfall import waterfall
+from core.models.catalogue import MODELS
+from core.output.model_file import model_bytes, open_model
+from core.output.report import report
+from core.output.scored_file import SCORE, ScoredFile
+from core.study.run import run
+from risklift.cli import main
+
+PLANTED = {"loan_id": "ZQX-77123", "debt": 987.654321, "income": 7654321.25, "job": "astronaut"}
+FORMAT_1 = Path(__file__).parent / "format-1"
+
+
+def scored(result, frame, reasons="none", suffix=".csv"):
+    return ScoredFile.of(
+        result, frame.to_csv(index=False).encode(), "new.csv", ReadSettings(), reasons, suffix
+    )
+
+
+@pytest.mark.parametrize("model", MODELS.names("risk"))
+def test_every_way_of_scoring_agrees_and_no_planted_value_is_handed_over(model, tmp_path):
+    frame = loans()
+    frame.loc[7, list(PLANTED)] = list(PLANTED.values())
+    table = table_of(frame)
+    result = run(risk_recipe(model, split=Split(kind="hold-out")), table)
+    in_app = pd.read_csv(io.BytesIO(scored(result, frame).content))["risk"]
+    (tmp_path / "m").write_bytes(model_bytes(result))
+    frame.to_csv(tmp_path / "f.csv", index=False)
+    assert (
+        main(
+            [
+                "score",
+                *(str(tmp_path / name) for name in ("m", "f.csv")),
+                "--out",
+                str(tmp_path / "s.csv"),
+            ]
+        )
+        == 0
+    )
+    assert pd.read_csv(tmp_path / "s.csv")["risk"].equals(in_app)
+    for row in (0, 7, frame["income"].isna().idxmax()):
+        case = editing.variants(result.model, editing.values_of(result.model, table.frame, row))
+        assert waterfall(result.model, case).probability == pytest.approx(in_app[row], abs=1e-9)
+
+    with zipfile.ZipFile(tmp_path / "m") as archive:
+        text = archive.read("manifest.json").decode() + report(result)
+        arrays = [np.load(archive.open(name)).ravel() for name in archive.namelist()[1:]]
+    assert not [value for value in PLANTED.values() if str(value)[:8] in text]
+    scaled = result.model.classifier.preparation.encode(table.frame.iloc[[7]])[0, :2]
+    numbers = np.concatenate(arrays)[:, None]
+    found = np.isclose(numbers, [*scaled, PLANTED["debt"], PLANTED["income"]], rtol=1e-7, atol=0)
+    assert result.model.holds_rows == (model == "svm")
+    assert result.model.holds_rows or not found.any()
+
+
+@pytest.fixture(scope="module")
+def result():
+    return run(risk_recipe(), table_of(loans(2000)))
+
+
+def test_drift_and_performance_on_a_new_file(result):
+    new = loans(2000, seed=1)
+    steady = scored(result, new).checks
+    assert max(steady.drift.values()) < 0.05
+    assert steady.metrics["auc"].value == pytest.approx(
+        result.summary.metrics["auc"].value, abs=0.04
+    )
+    shifted = scored(result, new.assign(debt=new["debt"] + 10).drop(columns="bad")).checks
+    assert [name for name, index in shifted.drift.items() if index > 0.25] == [SCORE, "debt"]
+    assert not shifted.metrics
+
+
+def test_reasons_are_for_flagged_rows_unless_all_are_asked_for(result):
+    flagged, everyone = (
+        pd.read_csv(io.BytesIO(scored(result, loans(200, 1), which).content))
+        for which in ("quick", "all")
+    )
+    assert flagged["reason 1"].notna().equals(flagged["decision"] == "flagged")
+    assert everyone["reason 1"].count() > flagged["reason 1"].count()
+
+
+def test_a_workbook_keeps_ids_and_numbers_and_runs_nothing(result):
+    texts = ["=1+1", "{=SUM(A1)}", "http://a.test", "@x"]
+    new = loans(4).assign(debt=-2.5, job=["new", None, "NURSE", "clerk"], **{"=remark": texts})
+    sheet = openpyxl.load_workbook(io.BytesIO(scored(result, new, "all", ".xlsx").content)).active
+    columns = {column[0]: list(column[1:]) for column in sheet.iter_cols(values_only=True)}
+    assert (columns["loan_id"][1], columns["debt"][0], columns["=remark"]) == ("00001", -2.5, texts)
+    assert not [cell for row in sheet for cell in row if cell.data_type == "f" or cell.hyperlink]
+
+
+def test_reports_have_every_section(result):
+    risk, uplift = report(result), report(run(uplift_recipe(), table_of(staff()[0])))
+    for title in (
+        "Finding",
+        "Data and exclusions",
+        "Method",
+        "Held-out results",
+        "Drivers",
+        "Limits",
+    ):
+        assert f"<h2>{title}</h2>" in risk
+        assert f"<h2>{title}</h2>" in uplift
+    assert result.summary.data_digest in risk
+    assert "<h2>Fairness</h2>" in risk
+    assert "The ranking is supported" in uplift
+
+
+@pytest.mark.parametrize(
+    "name", ["auto", "svm", "dqn", "scorecard", "two-stage", "uplift", "lgwum"]
+)
+def test_format_1_files_still_open_and_score_the_same(name):
+    opened = open_model((FORMAT_1 / f"{name}.risklift").read_bytes())
+    expected = pd.read_csv(FORMAT_1 / "scores.csv")
+    found = pd.read_csv(io.BytesIO(scored(opened, pd.read_csv(FORMAT_1 / "rows.csv")).content))
+    assert found["risk" if "risk" in found else "uplift"].tolist() == pytest.approx(
+        expected[name].tolist(), abs=1e-6
+    )
+    assert "<h2>Finding</h2>" in report(opened)
