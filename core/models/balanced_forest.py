@@ -15,7 +15,7 @@ class BalancedForest(Forest):
 
     def __init__(
         self,
-        trees: int = 150,
+        trees: int = 100,
         depth: int = 24,
         split_rows: int = 0,
         class_rows: int = 0,

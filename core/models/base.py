@@ -45,7 +45,7 @@ class FormClassifier(ClassifierMixin, BaseEstimator):
         """An unfitted copy that takes the geometric mean of what the inner folds tuned."""
         agreed = {
             name: type(first)(
-                1e-9 + np.exp(np.mean([np.log(trial.tuned_[name]) for trial in trials]))
+                round(np.exp(np.mean([np.log(trial.tuned_[name]) for trial in trials])), 9)
             )
             for name, first in trials[0].tuned_.items()
         }

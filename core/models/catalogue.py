@@ -2,12 +2,8 @@
 
 from ..base.catalogue import Catalogue, Method, Option
 
+RATE = Option("learning_rate", "Learning rate", "0 suits it to the number of rows.", 0.0, 0, 1)
 ROUNDS = Option("rounds", "Rounds", "0 stops when validation rows no longer gain.", 0, 0, 5000)
-
-
-def _learning_rate(default: float) -> Option:
-    advice = "Smaller steps need more rounds, and often do a little better."
-    return Option("learning_rate", "Learning rate", advice, default, 0.005, 1.0)
 
 
 def _depth(default: int) -> Option:
@@ -15,7 +11,7 @@ def _depth(default: int) -> Option:
 
 
 FOREST = (
-    Option("trees", "Trees", "More are steadier and slower.", 150, 3, 2000),
+    Option("trees", "Trees", "More are steadier and slower.", 100, 3, 2000),
     _depth(24),
     Option("split_rows", "Rows to split", "Smaller groups stay whole; 0 tunes it.", 0, 0, 5000),
 )
@@ -69,7 +65,7 @@ MODELS = Catalogue(
             "svm:Svm",
             (
                 Option("cost", "Cost", "Higher fits more closely; 0 tunes it.", 0.0, 0, 1000),
-                Option("gamma", "Gamma", "Higher lets the boundary bend more.", 1.0, 0.01, 100),
+                Option("gamma", "Gamma", "Higher lets the boundary bend more.", 0.4, 0.01, 100),
                 Option(
                     "approximate",
                     "Always approximate",
@@ -86,7 +82,7 @@ MODELS = Catalogue(
             "boosters:LightGBM",
             (
                 ROUNDS,
-                _learning_rate(0.07),
+                RATE,
                 Option("leaves", "Leaves", "The most per tree; fewer on small tables.", 31, 2, 127),
             ),
         ),
@@ -97,7 +93,7 @@ MODELS = Catalogue(
             "boosters:XGBoost",
             (
                 ROUNDS,
-                _learning_rate(0.1),
+                RATE,
                 Option("depth", "Depth", "0 suits it to the number of rows.", 0, 0, 12),
             ),
         ),

@@ -14,7 +14,7 @@ from .base import FormClassifier
 from .forms import to_probabilities, to_raw
 from .trees import GrownTree, Trees
 
-ROWS_PER_TREE = 12_000
+ROWS_PER_TREE = 10_000
 ROWS_PER_SPLIT_ROW = 1_500
 UNTUNED_SPLIT_ROWS = 8
 SMALL_TABLE = 2_000
@@ -45,7 +45,7 @@ class Forest(FormClassifier):
 
     def __init__(
         self,
-        trees: int = 150,
+        trees: int = 100,
         depth: int = 24,
         split_rows: int = 0,
         random_state: int = 0,

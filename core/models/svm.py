@@ -33,7 +33,7 @@ class Svm(FormClassifier):
     def __init__(
         self,
         cost: float = 0.0,
-        gamma: float = 1.0,
+        gamma: float = 0.4,
         approximate: bool = False,
         features: int = 500,
         random_state: int = 0,

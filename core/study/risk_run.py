@@ -18,7 +18,6 @@ from ..evaluation.intervals import finite
 from ..evaluation.metrics import Predictions, baseline_figures
 from ..evaluation.profit import risk_bands
 from ..models.catalogue import MODELS
-from ..models.clusters import Cluster
 from ..models.surrogate import fit_surrogate
 from .decisions import with_decisions
 from .held_out import FoldScores, distinct_notes, fold_seed, pooled
@@ -45,7 +44,6 @@ class _Final:
     explanation: Explanation
     notes: list[str]
     fitted: Fitted
-    clusters: list[Cluster]
 
 
 def run_risk(recipe: Recipe, task: RiskTask, table: Table) -> RiskResult:
@@ -66,7 +64,9 @@ def run_risk(recipe: Recipe, task: RiskTask, table: Table) -> RiskResult:
     counts, picture = balances[0] or (None, None)
     notes += distinct_notes([*final.notes, *(text for fold in scores for text in fold.notes)])
     summary = _summary(recipe, task, table, cases, scores, model, explanation, notes)
-    summary = summary.but(learning=final.fitted.learning, clusters=final.clusters, balance=counts)
+    summary = summary.but(
+        learning=final.fitted.learning, clusters=final.fitted.clusters, balance=counts
+    )
     if model.buckets:
         summary = summary.but(
             buckets=bucket_summary(cases, model.buckets, predicted, scores, without, recipe.seed)
@@ -120,7 +120,7 @@ def _fit_all(cases: Cases, truth: Integers | None, task: RiskTask, seed: int) ->
     model = RiskModel(classifier, None, first.buckets if first else None)
     sample = model.inputs(cases.frame.take(sample_rows(len(cases), most, seed)))
     explanation = Explanation(sample, classifier.contributions(sample))
-    return _Final(model, explanation, notes, fitted, fitted.clusters)
+    return _Final(model, explanation, notes, fitted)
 
 
 def _summary(

@@ -24,7 +24,7 @@ from .held_out import FoldScores
 from .model import Classifier
 from .recipe import Stage
 
-TRAINING_ROWS_SCORED = 20_000
+TRAINING_ROWS_SCORED = 10_000
 
 
 @dataclass(frozen=True, eq=False)
