@@ -17,7 +17,7 @@ from pages.common.comparisons import latest_comparison
 from pages.common.inputs import kept, method, methods, methods_options, number, one_of, some_of
 from pages.common.q_learning import show_live_rewards, show_q_learning
 from pages.common.visitors import current_workspace
-from pages.common.work import start, watch
+from pages.common.work import start, warn_of_wait, watch
 
 
 def show_live(news: dict[str, Any]) -> None:
@@ -61,6 +61,7 @@ with st.expander("Options"):
 draft.selector_grid = grid.but(selectors=selectors, models=(model,), repeats=repeats)
 if button.button("Compare", type="primary", width="stretch", disabled=not selectors):
     start("features", run_comparison, draft.selection_recipe(), draft.table)
+warn_of_wait(draft, Draft.selection_recipe)
 watch("features", show_live)
 
 comparison = latest_comparison("features", Draft.selection_recipe)

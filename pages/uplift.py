@@ -15,7 +15,7 @@ from pages.common.treatments import treatment_picker
 from pages.common.uplift_grid import show_uplift_grid
 from pages.common.uplift_results import show_uplift_result
 from pages.common.visitors import current_workspace
-from pages.common.work import finished, start, watch
+from pages.common.work import finished, start, warn_of_wait, watch
 
 st.title("Uplift")
 draft = display.open_draft()
@@ -51,6 +51,7 @@ with st.container(horizontal=True):
     about = "LGWUM on five classifiers: plain, filtered, and filtered with K-Means SMOTE."
     if st.button("Run the study's grid", help=about):
         start("uplift grid", run_study_grid, draft.uplift_grid_recipe(), draft.table)
+warn_of_wait(draft, Draft.uplift_recipe)
 watch("uplift")
 watch("uplift grid", lambda news: display.grid(uplift_grid_rows(news["grid"])) if news else None)
 

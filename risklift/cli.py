@@ -77,6 +77,11 @@ def _parser() -> ArgumentParser:
         one.add_argument("--out", type=Path, metavar="MODEL", help="save the model here")
         one.add_argument("--save-recipe", type=Path, metavar="TOML", help="save the recipe here")
 
+    compare = command("compare", "run a recipe's grid of methods", "recipe", "file")
+    compare.add_argument(
+        "--cluster", metavar="ADDRESS", help="send the work, and the rows, to Dask"
+    )
+
     score = command("score", "score a file with a saved model", "model", "file")
     score.add_argument("--out", type=Path, required=True, metavar="SCORES.csv", help="or .xlsx")
     about = "whose top three reasons to give; quick means flagged rows, unless that is slow"

@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from core.base.errors import UserError
-from core.base.reporter import collecting_notes, reporting
-from core.data.reading.read import read_path
+from core.base.reporter import announce, collecting_notes, reporting
+from core.data.reading.read import read_bytes, read_path
 from core.data.roles import with_overrides
 from core.data.settings import ReadSettings
 from core.data.table import Table
@@ -17,9 +17,12 @@ from core.data.target import OUTCOME, TREATMENT, Target
 from core.data.target_choice import resolve_target
 from core.output.exports import check_writable, csv_pieces, write_whole
 from core.study.recipe import Choice, Recipe, RiskTask, Stage, UpliftTask, invalid_setting
+from core.study.setup import with_roles
+from core.study.waiting import long_wait
 from core.uplift.treatments import by_threshold
 
 from . import printing
+from .cluster import cluster_pool
 
 
 def perform(options: Namespace) -> None:
@@ -35,6 +38,7 @@ def perform(options: Namespace) -> None:
         "train": _train,
         "uplift": _uplift,
         "run": _run,
+        "compare": _compare,
         "score": _score,
         "report": _report,
     }
@@ -79,9 +83,30 @@ def _treatment(table: Table, options: Namespace) -> Target:
 
 
 def _run(options: Namespace) -> dict[str, Any]:
-    recipe = Recipe.from_toml(_bytes_of(options.recipe))
+    recipe, table = _recipe_and_table(options)
+    return _run_recipe(recipe.but(grid=None), table, options)
+
+
+def _compare(options: Namespace) -> dict[str, Any]:
+    from core.study.comparison import compare
+
+    recipe, table = _recipe_and_table(options)
+    if options.cluster is None:
+        _announce_wait(recipe, table)
+        return printing.comparison_answer(compare(recipe, table))
+    with cluster_pool(options.cluster) as pool:
+        return printing.comparison_answer(compare(recipe, table, pool))
+
+
+def _recipe_and_table(options: Namespace) -> tuple[Recipe, Table]:
+    recipe = Recipe.from_toml(read_bytes(options.recipe))
     table = read_path(options.file, _read_settings(options, recipe.read))
-    return _run_recipe(recipe.but(read=table.settings), table, options)
+    return with_roles(recipe.but(read=table.settings), table), table
+
+
+def _announce_wait(recipe: Recipe, table: Table) -> None:
+    if sentence := long_wait(recipe, table):
+        announce(sentence)
 
 
 def _score(options: Namespace) -> dict[str, Any]:
@@ -89,9 +114,9 @@ def _score(options: Namespace) -> dict[str, Any]:
     from core.output.scored_file import check_scores, workbook_of
     from core.output.scores import beside_typed, read_for_scoring, scores
 
-    result = open_model(_bytes_of(options.model))
+    result = open_model(read_bytes(options.model))
     table = read_for_scoring(
-        result, _bytes_of(options.file), options.file.name, _read_settings(options)
+        result, read_bytes(options.file), options.file.name, _read_settings(options)
     )
     added = scores(result, table, options.reasons)
     checks = check_scores(result, table, added)
@@ -108,13 +133,11 @@ def _report(options: Namespace) -> dict[str, Any]:
     from core.output.model_file import open_model
     from core.output.report import report
 
-    write_whole(options.out, [report(open_model(_bytes_of(options.model))).encode()])
+    write_whole(options.out, [report(open_model(read_bytes(options.model))).encode()])
     return {"out": str(options.out)}
 
 
 def _run_task(task: RiskTask | UpliftTask, table: Table, options: Namespace) -> dict[str, Any]:
-    from core.study.setup import with_roles
-
     recipe = with_roles(Recipe(task=task, seed=options.seed, read=table.settings), table)
     roles = with_overrides(table, recipe.roles, options.ignore, options.keep)
     return _run_recipe(recipe.but(roles=roles), table, options)
@@ -125,6 +148,7 @@ def _run_recipe(recipe: Recipe, table: Table, options: Namespace) -> dict[str, A
     from core.output.model_file import model_bytes
     from core.study.run import run
 
+    _announce_wait(recipe, table)
     result = run(recipe, table)
     if options.out:
         write_whole(options.out, [model_bytes(result)])
@@ -159,10 +183,3 @@ def _pairs(options: Namespace, flag: str) -> list[tuple[str, Any]]:
     if not all(column for column, _, _ in pairs):
         raise UserError(f"--{flag} needs a column and a value; write it as COLUMN=VALUE.")
     return [(column, value) for column, _, value in pairs]
-
-
-def _bytes_of(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise UserError(f"“{path}” cannot be read ({error.strerror}); check the name.") from None

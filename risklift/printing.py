@@ -11,6 +11,7 @@ from core.data.table import Table
 from core.evaluation.intervals import Estimate, finite
 
 if TYPE_CHECKING:
+    from core.study.comparison_result import Comparison
     from core.study.result import Result
 
 
@@ -63,6 +64,18 @@ def result_answer(result: "Result") -> dict[str, Any]:
     return answer | {"verdict": result.summary.verdict.word}
 
 
+def comparison_answer(comparison: "Comparison") -> dict[str, Any]:
+    from core.output.comparison_tables import comparison_finding, failures, leaderboard_rows
+
+    kept = {"stage", "error", "metrics", "behind", "seconds"}
+    return {
+        "finding": comparison_finding(comparison, "auc"),
+        "leaderboard": leaderboard_rows(comparison, "auc"),
+        "cells": [cell.model_dump(mode="json", include=kept) for cell in comparison.cells],
+        "notes": [*failures(comparison), *comparison.notes],
+    }
+
+
 def show(answer: dict[str, Any], as_json: bool) -> None:
     if as_json:
         print(json.dumps(answer, indent=2, allow_nan=False))
@@ -74,14 +87,14 @@ def show(answer: dict[str, Any], as_json: bool) -> None:
             continue
         if name == "drift":
             print("drift (PSI): " + ", ".join(f"{key} {index:.3f}" for key, index in value.items()))
-        elif name in ("columns", "classes"):
+        elif name in ("columns", "classes", "leaderboard"):
             print(pd.DataFrame(value).to_string(index=False, na_rep=""))
         elif name == "metrics":
             print("metrics, with 95% intervals:")
             print("\n".join(f"  {key:<18}{Estimate(**one).text()}" for key, one in value.items()))
         elif name == "features":
             print(f"features: {', '.join(value)}")
-        elif name not in ("finding", "notes") and value is not None:
+        elif name not in ("finding", "notes", "cells") and value is not None:
             print(f"{name}: {value:.4g}" if isinstance(value, float) else f"{name}: {value}")
     for text in answer["notes"]:
         print(f"note: {text}")

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from ..data.table import Table
 from ..explain.scenarios import Exposure, Response, Scenario, responses
 from ..study.comparison_result import Comparison
+from ..study.contrasts import Contrast
+from ..study.draft import Draft
 from ..study.hindsight import Suspect, checklist
+from ..study.lessons import LESSONS
 from ..study.model import RiskModel
 from ..study.recipe import Recipe, RiskTask
 from ..study.result import Result
@@ -43,3 +46,22 @@ def run_comparison(recipe: Recipe, table: Table) -> Comparison:
     from ..study.comparison import compare
 
     return compare(recipe, table)
+
+
+def run_lesson(name: str) -> list[Result | Comparison | UpliftGrid]:
+    lesson = LESSONS[name]
+    draft = Draft.of_sample(lesson.sample)
+    lesson.set_up(draft)
+    found: list[Result | Comparison | UpliftGrid] = []
+    for recipe in lesson.recipes(draft):
+        if isinstance(recipe.task, RiskTask):
+            found.append((run_comparison if recipe.grid else run_recipe)(recipe, draft.table))
+        else:
+            found.append(run_study_grid(recipe, draft.table))
+    return found
+
+
+def run_demonstration(name: str, seed: int) -> list[Contrast]:
+    from ..study.demonstrations import RUNS
+
+    return RUNS[name](seed)

@@ -120,7 +120,10 @@ def _performance(result: RiskResult, table: Table, added: pd.DataFrame) -> dict[
             "This is the training file, so its risks are not held out and no performance is given."
         )
         return {}
-    note(f"Performance is measured on the {counted(int(known.sum()), 'row')} with an outcome.")
+    note(
+        f"Performance is measured on the {counted(int(known.sum()), 'row')} with an outcome. Any "
+        "that were also in training flatter it."
+    )
     risks = added.iloc[:, : len(target.classes) or 1].to_numpy()[known]
     probabilities = risks if target.classes else np.column_stack([1 - risks, risks])
     predictions = Predictions(

@@ -4,7 +4,7 @@ Each takes the value that is held now and gives back the one that the user wants
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import streamlit as st
 
@@ -29,11 +29,12 @@ def one_of(label: str, key: str, value: T, options: Iterable[T], **more: Any) ->
     if isinstance(options, Mapping):
         more["format_func"] = options.__getitem__
     listed = list(options)
-    if value is None or (value not in listed and "placeholder" in more):
-        return held(st.selectbox, label, key, None, options=listed, index=None, **more)  # type: ignore[return-value]
-    return held(
-        st.selectbox, label, key, value if value in listed else listed[0], options=listed, **more
-    )
+    if "placeholder" in more:  # then choosing nothing is a choice too
+        chosen: Any = value if value in listed else None
+        more["index"] = None
+    else:
+        chosen = value if value in listed else listed[0]
+    return cast("T", held(st.selectbox, label, key, chosen, options=listed, **more))
 
 
 def some_of(

@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from core.base.errors import UserError, counted
+from core.data.limits import MAX_FILE_BYTES, MEGABYTE
 from core.data.reading.read import read_table
 from core.data.samples import SAMPLES, Sample
 from core.data.settings import ReadSettings, SettingNeededError
@@ -20,7 +21,10 @@ from .visitors import current_workspace
 
 def source_picker() -> None:
     workspace = current_workspace()
-    label = "Upload a table of loans, firms or staff, one per row (CSV, TSV or Excel)"
+    label = (
+        "Upload a table of loans, firms or staff, one per row (CSV, TSV or Excel, up to "
+        f"{MAX_FILE_BYTES // MEGABYTE} MB)"
+    )
     if file := upload(label, "table"):
         _open(*file, ReadSettings())
         st.rerun()

@@ -20,8 +20,10 @@ from core.study.recipe import Stage
 
 from . import display, settings
 from .comparisons import latest_comparison
+from .downloads import download
 from .inputs import kept, methods, methods_options, one_of
-from .work import start, watch
+from .visitors import current_workspace
+from .work import start, warn_of_wait, watch
 
 
 def model_grid(draft: Draft) -> None:
@@ -49,6 +51,7 @@ def model_grid(draft: Draft) -> None:
             f"{counted(len(draft.model_grid.stages(Stage())), 'cell')}, each with its threshold "
             "chosen the same way."
         )
+    warn_of_wait(draft, Draft.grid_recipe)
     watch("grid", _show_live)
     if comparison := latest_comparison("grid", Draft.grid_recipe):
         _show(draft, comparison)
@@ -100,6 +103,7 @@ def _show(draft: Draft, comparison: Comparison) -> None:
         with right:
             display.chart(performance.precision_recall(series), "Precision and recall curves")
     display.notes(comparison.notes)
+    download("Recipe", "comparison.toml", current_workspace().done("grid").recipe.to_toml)
 
 
 def _use(draft: Draft, stage: Stage) -> None:

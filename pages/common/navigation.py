@@ -18,12 +18,15 @@ PAGES = {
     },
     "Uplift": {"uplift": "Uplift", "targeting": "Targeting"},
     "Share": {"score": "Score and report"},
+    "Learn": {"classroom": "Classroom"},
 }
+# The uploader's own hint is hidden because it rounds the limit up to 1GB.
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 2.6rem 2.5rem 4rem; max-width: 1400px; }
 [data-testid="stMainBlockContainer"] h1 { font-size: 1.9rem; padding-bottom: 0.3rem; }
 [data-testid="stMainBlockContainer"] h3 { font-size: 1.25rem; }
 [data-testid="stSidebarHeader"] { height: 2.2rem; margin-bottom: 0; }
+[data-testid="stFileUploaderDropzoneInstructions"] { visibility: hidden; }
 .st-key-answer p { font-size: 1.15rem; }
 </style>"""
 

@@ -10,7 +10,7 @@ from .downloads import result_downloads
 from .learning import show_live_learning
 from .risk_results import show_risk_result
 from .two_stage import first_stage_options
-from .work import finished, start, watch
+from .work import finished, start, warn_of_wait, watch
 
 
 def one_model(draft: Draft) -> None:
@@ -26,6 +26,7 @@ def one_model(draft: Draft) -> None:
         pressed = st.button("Train", type="primary")
         if draft.two_stages and draft.first:
             st.caption("Two stages: a credit bucket is predicted first. See Options.")
+    warn_of_wait(draft, Draft.risk_recipe)
     if pressed or checklist.required_checklist(draft):
         start("risk", run_recipe, draft.risk_recipe(), draft.table)
         st.rerun()

@@ -54,9 +54,10 @@ def score_new_file(result: Result) -> None:
         return
     request = (asked["file"], asked["settings"], asked["reasons"], asked["format"], result)
     if request != asked.get("started"):
-        asked["started"], (name, source) = request, asked["file"]
+        name, source = asked["file"]
         workspace.forget("scores")
         submit("scores", ScoredFile.of, replace(result, evidence=None), source, name, *request[1:4])
+        asked["started"] = request
     watch("scores")
     unsettled = isinstance(workspace.latest["scores"].job.error, SettingNeededError)
     if unsettled and (settings := read_settings_form("to score")):
@@ -75,7 +76,9 @@ def _show(scored: ScoredFile, result: Result) -> None:
             primary=True,
         )
         st.write(for_markdown(f"Scored {counted(scored.rows, 'row')} of “{scored.name}”."))
-    display.grid(scored.first_rows)
+    display.grid(
+        scored.first_rows, column_config={f"reason {k}": {"width": 190} for k in (1, 2, 3)}
+    )
     display.notes(scored.notes, "Notes on the scores", expanded=True)
     left, right = st.columns(2)
     if scored.checks.drift:

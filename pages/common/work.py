@@ -1,6 +1,7 @@
 """Starting background work, watching it, and fetching what it gave."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +14,7 @@ from core.output.escaping import for_markdown
 from core.study.draft import Draft
 from core.study.hindsight import ChecklistNeededError
 from core.study.recipe import Recipe
+from core.study.waiting import long_wait
 
 from .display import needs
 from .visitors import current_workspace, job_queue
@@ -26,6 +28,13 @@ def start(name: str, call: Callable[..., Any], recipe: Recipe, table: Table, *mo
     # The worker needs the values, not the bytes that they were read from.
     job = job_queue().submit(workspace.owner, call, recipe, replace(table, source=b""), *more)
     workspace.begin(name, Work(job, table, recipe))
+
+
+def warn_of_wait(draft: Draft, recipe_now: Callable[[Draft], Recipe]) -> None:
+    """Say so, before the button is pressed, if the settings will take long to run."""
+    with suppress(UserError):  # pressing the button says what is missing
+        if sentence := long_wait(recipe_now(draft), draft.table):
+            st.caption(sentence)
 
 
 def submit(name: str, call: Callable[..., Any], *arguments: Any) -> None:
@@ -52,7 +61,18 @@ def watch(name: str, live: Live | None = None) -> None:
         st.info("Cancelled.")
     elif work.job.state == "cancelled":
         st.info("Cancelled. The earlier result is kept." if workspace.done(name) else "Cancelled.")
-    elif work.job.error and not isinstance(work.job.error, ChecklistNeededError):
+    elif isinstance(work.job.error, ChecklistNeededError):
+        if name != "risk":  # the Models page asks the checklist itself
+            st.warning(
+                "There is no result: it was too good to be true, so some columns must give the "
+                "answer away."
+            )
+            st.page_link(
+                "pages/data.py",
+                label="Answer “Known when you decide?” on the Data page",
+                icon=":material/arrow_forward:",
+            )
+    elif work.job.error:
         st.error(for_markdown(work.job.error))
 
 

@@ -22,15 +22,12 @@ class Task(Generic[T]):
 
     @property
     def has_result(self) -> bool:
-        """Whether it finished, or stopped after some cells of a comparison had."""
-        return self.job.finished and (
-            self.job.state == "done" or "comparison" in self.job.published
-        )
+        return self.job.state == "done"
 
     @property
     def result(self) -> T:
-        found: T = self.job.published["comparison"] if self.job.result is None else self.job.result
-        return found
+        assert self.job.result is not None
+        return self.job.result
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +39,15 @@ class Work(Task[T]):
     revised: T | None = None
 
     @property
+    def has_result(self) -> bool:
+        """A comparison that was cut short still has the cells that finished."""
+        return super().has_result or (self.job.finished and "comparison" in self.job.published)
+
+    @property
     def result(self) -> T:
+        if self.job.state != "done":
+            cells_so_far: T = self.job.published["comparison"]
+            return cells_so_far
         return self.revised or super().result
 
     def matches(self, table: Table, recipe: Recipe) -> bool:
@@ -54,6 +59,7 @@ class Workspace:
         self.owner = owner
         self.uploads = 0
         self.arrived: dict[str, tuple[str, bytes]] = {}  # uploads that no page has taken yet
+        self.choices: dict[str, Any] = {}  # those that belong to no table
         self.scoring: dict[str, Any] = {}  # the file to score, and how
         self.draft: Draft | None = None
         self.earlier_drafts: list[Draft] = []  # latest first
@@ -68,6 +74,8 @@ class Workspace:
         # A file that could not be modelled must not push out one that was worked on.
         self.earlier_drafts = sorted(earlier, key=lambda one: one.target is None)[:EARLIER_DRAFTS]
         self.draft, self.refused = draft, None
+        if set_up := self.choices.pop("set up next file", None):
+            set_up(draft)
 
     def begin(self, name: str, work: Task[Any]) -> None:
         if name in self.latest:

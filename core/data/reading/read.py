@@ -27,14 +27,17 @@ _THREADS = 2
 def read_path(
     path: Path, settings: ReadSettings | None = None, expected: Mapping[str, Kind] | None = None
 ) -> Table:
+    return read_table(read_bytes(path), path.name, settings, expected)
+
+
+def read_bytes(path: Path) -> bytes:
     try:
         check_file_size(path.stat().st_size)
-        source = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise UserError(
             f"The file “{path}” cannot be opened ({error.strerror}); check its name and folder."
         ) from None
-    return read_table(source, path.name, settings, expected)
 
 
 def read_table(

@@ -1,0 +1,26 @@
+"""Five published studies, step by step, and three mistakes to see for oneself."""
+
+import streamlit as st
+
+from core.study.contrasts import DEMONSTRATIONS
+from core.study.lessons import LESSONS
+from pages.common.inputs import one_of
+from pages.common.lessons import show_demonstration, show_lesson
+from pages.common.visitors import current_workspace
+
+TOPICS = {name: lesson.title for name, lesson in LESSONS.items()} | {
+    name: f"Mistake: {about.title[0].lower()}{about.title[1:]}"
+    for name, about in DEMONSTRATIONS.items()
+}
+
+st.title("Classroom")
+choices = current_workspace().choices
+with st.columns(2)[0]:
+    about = "Five published studies, then three classic mistakes. Everything runs live."
+    topic = choices["topic"] = one_of(
+        "Lesson", "topic", choices.get("topic", "q-learning"), TOPICS, help=about
+    )
+if topic in LESSONS:
+    show_lesson(topic)
+else:
+    show_demonstration(topic)

@@ -1,0 +1,103 @@
+"""A study as a guided lesson, and a mistake as a demonstration."""
+
+from typing import Any
+
+import streamlit as st
+
+from core.jobs.calls import run_demonstration, run_lesson
+from core.output import comparison_tables, findings, tables
+from core.output.figures import performance, uplift
+from core.output.figures.comparison import cell_series
+from core.output.figures.contrasts import contrasts
+from core.output.lesson_figures import beside_the_study
+from core.study.comparison_result import Comparison
+from core.study.contrasts import DEMONSTRATIONS
+from core.study.draft import Draft
+from core.study.lessons import LESSONS, Lesson
+from core.study.result import RiskResult
+
+from . import display
+from .learning import show_learning, show_live_learning
+from .q_learning import show_live_rewards, show_q_learning
+from .two_stage import show_buckets
+from .visitors import current_workspace
+from .work import submit, watch
+
+
+def show_lesson(name: str) -> None:
+    lesson, workspace, key = LESSONS[name], current_workspace(), f"lesson {name}"
+    display.answer(lesson.question)
+    st.write(lesson.method)
+    st.latex(lesson.formula)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Run it live", type="primary"):
+            submit(key, run_lesson, name)
+        if st.button("Try it on my file"):
+            _carry_over(lesson)
+        st.caption(f"On the sample “{lesson.sample.title}”. After {lesson.source}.")
+    watch(key, _show_live)
+    if done := workspace.done(key):
+        display.grid(beside_the_study(name, done.result))
+        st.write(f"{lesson.data} {lesson.caution}")
+        for result in done.result:
+            _show_result(result)
+
+
+def show_demonstration(name: str) -> None:
+    about, workspace, key = DEMONSTRATIONS[name], current_workspace(), f"demonstration {name}"
+    display.answer(about.story)
+    done = workspace.done(key)
+    if st.button("Run it with new luck" if done else "Run it live", type="primary"):
+        seed = workspace.choices[key] = workspace.choices.get(key, -1) + 1
+        submit(key, run_demonstration, name, seed)
+    watch(key)
+    sides = (("wrong", f"Wrong: {about.wrong}"), ("right", f"Right: {about.right}"))
+    for place, (side, heading) in zip(st.columns(2), sides, strict=True):
+        with place.container(border=True):
+            st.markdown(f"**{heading}**")
+            for contrast in done.result if done else ():
+                st.markdown(f"{contrast.figure}: **{getattr(contrast, side).text()}**")
+    if done:
+        display.chart(contrasts(done.result), caption="Brackets and whiskers are 95% intervals.")
+
+
+def _carry_over(lesson: Lesson) -> None:
+    workspace = current_workspace()
+    if workspace.draft is None:
+        workspace.choices["set up next file"] = lesson.set_up
+        st.switch_page("pages/data.py")
+    draft: Draft = workspace.draft
+    lesson.set_up(draft)
+    draft.choices["models tab"] = "Compare many"
+    st.switch_page(f"pages/{lesson.page}.py")
+
+
+def _show_live(news: dict[str, Any]) -> None:
+    show_live_rewards(news)
+    show_live_learning(news)
+
+
+def _show_result(result: Any) -> None:
+    if isinstance(result, RiskResult):
+        if result.summary.buckets:
+            show_buckets(result.summary.buckets)
+        if result.summary.learning:
+            show_learning(result.summary.learning, "The fit on all rows.")
+    elif not isinstance(result, Comparison):
+        st.write(findings.uplift_grid_finding(result))
+        curves = {cell.stage.describe(): cell.curve for cell in result.cells[:5] if cell.curve}
+        if curves:
+            display.chart(
+                uplift.qini(curves, shaded=False), "Adjusted Qini curves of the plain models"
+            )
+        display.grid(tables.uplift_grid_rows(result), column_config={"Variant": {"width": 200}})
+    elif any(cell.stage.selector.name != "none" for cell in result.cells):
+        st.write(comparison_tables.selection_finding(result))
+        display.grid(comparison_tables.selector_rows(result))
+        show_q_learning(result.cells[0].traces[0])
+    else:
+        st.write(comparison_tables.comparison_finding(result, "auc"))
+        display.grid(comparison_tables.leaderboard_rows(result, "auc"))
+        display.chart(
+            performance.roc(cell_series(result, "auc", result.cells[0].stage)), "ROC curves"
+        )

@@ -1,0 +1,71 @@
+"""A Dask cluster in place of the local pool. Its machines need this same Risklift installed."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from .paths import put_app_on_path
+
+CONNECT_SECONDS = 10
+
+
+class _ClusterPool:
+    def __init__(self, client: Any) -> None:
+        self._client = client
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        return self._client.submit(_on_one_thread, function, *arguments, pure=False)
+
+    def share(self, value: Any) -> Any:
+        # A task rather than scattered data, so that it can be made again if its worker is lost.
+        return self._client.submit(_same, value, pure=False)
+
+
+@contextmanager
+def cluster_pool(address: str) -> Iterator[_ClusterPool]:
+    from core.base.errors import UserError
+
+    try:
+        from distributed import Client, WorkerPlugin
+    except ImportError:
+        raise UserError(
+            "A cluster needs Dask; install Risklift with its extra, as in pip install '.[cluster]'."
+        ) from None
+
+    class OnPath(WorkerPlugin):
+        idempotent = True
+
+        def setup(self, worker: Any) -> None:
+            put_app_on_path()
+
+    try:
+        client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError):
+        raise UserError(f"No Dask scheduler answers at “{address}”; check the address.") from None
+    with client:
+        try:
+            client.run_on_scheduler(put_app_on_path)
+            client.register_plugin(OnPath(), name="risklift")
+            client.wait_for_workers(1, timeout=6 * CONNECT_SECONDS)
+        except ImportError:
+            raise UserError(
+                "The cluster lacks Risklift; install the same version on all its machines."
+            ) from None
+        except TimeoutError:
+            raise UserError("The cluster has no workers; start at least one.") from None
+        yield _ClusterPool(client)
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+def _on_one_thread(function: Callable[..., Any], *arguments: Any) -> Any:
+    from threadpoolctl import threadpool_limits
+
+    from core.base.threads import using_threads
+
+    # Left in force: tasks overlap in a worker, and one must not lift the limit under another.
+    threadpool_limits(1)
+    with using_threads(1):
+        return function(*arguments)
