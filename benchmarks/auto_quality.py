@@ -17,7 +17,7 @@ from core.data.preparation import as_numbers
 from core.data.roles import features
 from core.study.run import run
 
-from .common import PUBLIC, heading, public_recipe, row, timed
+from .common import PUBLIC, heading, public_recipe, row
 
 DEFAULTS = {
     "Logistic": make_pipeline(
@@ -35,11 +35,11 @@ def one_hot(frame):
 
 
 def main(names):
-    heading("Table", "`auto`", *DEFAULTS, "`auto` less the best", "Whole run (s)")
+    heading("Table", "`auto`", *DEFAULTS, "`auto` less the best")
     leads = []
     for name in names:
         table, recipe = public_recipe(name)
-        result, seconds = timed(run, recipe, table)
+        result = run(recipe, table)
         y, folds = result.evidence.labels, result.evidence.folds
         X = one_hot(table.frame[features(recipe.roles)].take(result.evidence.rows))
 
@@ -53,8 +53,8 @@ def main(names):
             for model in DEFAULTS.values()
         ]
         leads.append(ours - max(theirs))
-        row(name, ours, *theirs, f"{leads[-1]:+.4f}", f"{seconds:.1f}")
-    row("Mean", *[""] * (len(DEFAULTS) + 1), f"{np.mean(leads):+.4f}", "")
+        row(name, ours, *theirs, f"{leads[-1]:+.4f}")
+    row("Mean", *[""] * (len(DEFAULTS) + 1), f"{np.mean(leads):+.4f}")
 
 
 if __name__ == "__main__":

@@ -8,9 +8,12 @@ from core.output.comparison_tables import columns_kept, selector_name
 from core.output.tables import variant_name
 from core.selection.catalogue import SELECTORS
 from core.study.comparison import compare
-from core.study.recipe import Choice, Grid
+from core.study.draft import Draft
+from core.study.recipe import Choice, Grid, Stage
+from core.study.run import run
+from sample_data.loans import loan_book
 
-from .common import heading, public_recipe, row
+from .common import heading, public_recipe, row, table_of, timed
 
 TABLES = ("Taiwan cards", "Polish firms")
 
@@ -72,6 +75,12 @@ def networks():
             name,
             *(f"{cell.metrics['auc'].value:.3f} in {cell.seconds:.1f} s a fold" for cell in cells),
         )
+    draft = Draft.suggested(table_of(loan_book(83_732)))
+    draft.stage = Stage(model=Choice(name="dqn"))
+    print(
+        "\nA whole `dqn` run on 83,732 × 22 takes "
+        f"{timed(run, draft.risk_recipe(), draft.table)[1]:.1f} s."
+    )
 
 
 if __name__ == "__main__":

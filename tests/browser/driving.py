@@ -23,7 +23,7 @@ def go_to(page, title):
 
 def upload(page, path, position=0):
     page.locator("input[type=file]").nth(position).set_input_files(path)
-    expect(page.get_by_text(Path(path).name).locator("visible=true").first).to_be_visible()
+    expect(page.get_by_text(Path(path).name[-12:]).locator("visible=true").first).to_be_visible()
     settle(page)
 
 
@@ -55,7 +55,8 @@ def choose(page, label, option):
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option).first.click()
-    page.keyboard.press("Escape")
+    page.wait_for_timeout(100)
+    page.get_by_role("heading", level=1).click(force=True)  # closes a list that takes several
     settle(page)
 
 

@@ -17,6 +17,7 @@ def test_the_officers_whole_job(page, new_page, app_url, tmp_path):
 
     go_to(page, "Cut-off")
     choose(page, "Scaled by", amount)
+    expect(page.get_by_label("Loss on a bad loan")).to_have_value("0.6")
     press(page, "Use this cut-off")
     see(page, "Saved with the model")
     cut_off = re.search(r"risk of ([\d.]+%)", see(page, "Draw the line at").inner_text())[1]

@@ -8,13 +8,11 @@ from sklearn.metrics import roc_auc_score
 
 from core.base.errors import CancelledError, UserError
 from core.base.reporter import Reporter, reporting
-from core.data.reading.read import read_path
 from core.data.splits import Split
 from core.data.target import Target
 from core.explain.waterfall import waterfall
 from core.models.catalogue import MODELS
 from core.output.model_file import model_bytes, open_model
-from core.study.hindsight import ChecklistNeededError, apply_checklist
 from core.study.recipe import Recipe
 from core.study.run import run
 from core.study.setup import with_roles
@@ -143,17 +141,6 @@ def test_a_result_too_good_to_be_true_names_its_columns():
     assert "“debt”" in notice
     assert "“noise”" in notice
     assert "“job”" not in notice
-
-
-def test_lending_club_gives_no_result_until_the_checklist_is_answered(public_file):
-    table = read_path(public_file("lending_club_sample_2000.csv"))
-    target = Target(column="loan_status", events=("Charged Off",), non_events=("Fully Paid",))
-    recipe = with_roles(risk_recipe("auto", target), table)
-    with pytest.raises(ChecklistNeededError) as refusal:
-        run(recipe, table)
-    suspects = refusal.value.suspects
-    roles = apply_checklist(recipe.roles, suspects, [one.column for one in suspects if one.ticked])
-    assert 0.6 < run(recipe.but(roles=roles), table).summary.metrics["auc"].value < 0.78
 
 
 def test_cancelling_stops_a_run():

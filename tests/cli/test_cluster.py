@@ -1,0 +1,79 @@
+import json
+import os
+import subprocess
+import sys
+import threading
+from contextlib import ExitStack
+
+import pytest
+from distributed import Client
+from examples import loans, risk_recipe
+from serving import ROOT
+from waiting import eventually
+
+from core.study.recipe import Choice, Grid
+from risklift.cli import main
+
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A real scheduler and two worker processes; gives the address and the workers."""
+    found = tmp_path / "scheduler.json"
+    with ExitStack() as running:
+
+        def launch(*words):
+            line = [sys.executable, "-m", "dask", *words, *LOOPBACK, "--scheduler-file", found]
+            process = subprocess.Popen(
+                line, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(ROOT)}
+            )
+            running.callback(process.wait)
+            running.callback(process.kill)
+            return process
+
+        launch("scheduler", "--port", "0")
+        workers = [launch("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        with Client(scheduler_file=str(found), timeout=60) as client:
+            client.wait_for_workers(2, timeout=60)
+            yield client, workers
+
+
+def test_a_cluster_gives_the_local_numbers_even_when_a_worker_is_killed(cluster, tmp_path, capsys):
+    client, workers = cluster
+    steps = {
+        "selectors": ("none", "forward"),
+        "samplers": ("none", "smote"),
+        "models": ("logistic", "lightgbm", "xgboost"),
+    }
+    grid = Grid(**{step: [Choice(name=name) for name in names] for step, names in steps.items()})
+    (tmp_path / "grid.toml").write_text(risk_recipe(grid=grid).to_toml())
+    loans().to_csv(tmp_path / "loans.csv", index=False)
+
+    def cells(*more):
+        assert (
+            main(
+                [
+                    "compare",
+                    str(tmp_path / "grid.toml"),
+                    str(tmp_path / "loans.csv"),
+                    "--json",
+                    *more,
+                ]
+            )
+            == 0
+        )
+        return [cell | {"seconds": None} for cell in json.loads(capsys.readouterr().out)["cells"]]
+
+    def is_midway():
+        return all(len(keys) > 3 for keys in client.has_what().values()) and any(
+            client.processing().values()
+        )
+
+    killer = threading.Thread(target=lambda: eventually(is_midway) and workers[0].kill())
+    killer.start()
+    remote = cells("--cluster", client.scheduler.address)
+    assert workers[0].poll() is not None
+    killer.join()
+    assert [cell["error"] for cell in remote] == [None] * 12
+    assert remote == cells()

@@ -1,0 +1,31 @@
+from examples import loans, risk_recipe, table_of
+
+from core.study import demonstrations
+from core.study.recipe import Choice
+from core.study.setup import with_roles
+from core.study.waiting import long_wait
+
+
+def test_selecting_or_resampling_first_flatters():
+    selecting, resampling = demonstrations.before_the_split(0)
+    assert selecting.right.low < 0.5 < selecting.right.high < selecting.wrong.low
+    assert resampling.right.high < 0.87 < 0.95 < resampling.wrong.low
+
+
+def test_rebalancing_helps_only_at_a_threshold_of_a_half():
+    gain = demonstrations.threshold_of_a_half(0)[-1]
+    assert gain.wrong.above_zero
+    assert not gain.right.above_zero
+
+
+def test_only_the_published_formula_rewards_an_action_that_does_nothing():
+    for found in demonstrations.confounded_treatment(0):
+        assert found.wrong.above_zero
+        assert found.right.low < 0 < found.right.high
+
+
+def test_only_a_slow_choice_is_announced():
+    table = table_of(loans())
+    assert long_wait(with_roles(risk_recipe("dqn"), table), table) is None
+    study = Choice(name="dqn", options={"preset": "study"})
+    assert "minutes" in long_wait(with_roles(risk_recipe(study), table), table)
