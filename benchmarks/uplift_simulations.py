@@ -21,7 +21,7 @@ DEVELOPED_ON = {
     "one step": lambda x, base: np.where(x[2] > 0.4, 0.2, -0.02),
     "corner": lambda x, base: 0.25 * ((x[0] > -0.2) & (x[5] < 0.5)) - 0.05,
 }
-# These were first run when the method was finished.
+# These were kept aside until the Bayesian learners were finished. The rule trees came after them.
 KEPT_ASIDE = {
     "wave": lambda x, base: 0.04 + 0.12 * np.sin(1.5 * x[6]),
     "many small": lambda x, base: _on_odds(x, base, 0.3 + 0.2 * (x[:4] - x[4:8]).sum(axis=0)),

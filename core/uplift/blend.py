@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..balance.batches import Batch
-from ..base.arrays import Floats
+from ..base.arrays import Floats, Integers
 from ..data.cases import Cases
 from ..data.splits import Fold, k_folds
 from ..models.boosters import grow_lightgbm
 from ..models.forms import Linear, Scorer
+from ..models.trees import Trees
 from .classes import arm_and_outcome
 from .effects import Blend, Surface, scales
 from .learners import Learnt, Sparse, linear
@@ -18,9 +19,18 @@ from .nuisance_models import cross_fit
 FOLDS = 3
 PRIORS = (0.5, 0.2, 0.3)  # of the sparse shapes, the ridge and the spike and slab
 LEAST_VARIANCE = 0.05
-ROWS_FOR_BOOSTING = 5_000
-LEAST_BOOSTING_GAIN = 3.0  # in log-likelihood on validation rows
-_BOOSTING = {"objective": "l2", "learning_rate": 0.05, "num_leaves": 8, "max_bin": 63}
+ROWS_FOR_RULES = 5_000
+RULE_ROUNDS = 12
+# Full steps, but only splits with a chi-squared of 20: the trees find sharp rules or nothing.
+_RULES = {
+    "objective": "l2",
+    "learning_rate": 1.0,
+    "num_leaves": 12,
+    "max_bin": 63,
+    "min_gain_to_split": 20,
+}
+# The other learners are judged on their own rows, which flatters them by about their free terms.
+FREE_TERMS = 4
 
 
 def fit_blend(
@@ -55,10 +65,11 @@ def fit_blend(
     evidence += np.log(PRIORS)
     shares = np.exp(evidence - np.logaddexp.reduce(evidence, axis=None))
     surfaces = [_averaged(*pair) for pair in zip(fits, shares, strict=True)]
-    if len(X) >= ROWS_FOR_BOOSTING:
-        left = surprise / push - (rooms * [surface.at(X) for surface in surfaces]).sum(axis=0)
-        surfaces[0] = _boosted(surfaces[0], X, left, push**2 / variance, folds[0], seed)
-    return Blend(tuple(surfaces), outcome.scorer)
+    blend = Blend(tuple(surfaces), outcome.scorer)
+    if len(X) < ROWS_FOR_RULES:
+        return blend
+    fitted = (rooms * [surface.at(X) for surface in surfaces]).sum(axis=0)
+    return _with_rules(blend, fitted, X, surprise / push, push**2 / variance, folds, seed)
 
 
 def _learners(X: Floats, sparse: Sparse, target: Floats, weights: Floats) -> list[Learnt]:
@@ -83,19 +94,37 @@ def _averaged(learnt: list[Learnt], shares: Floats) -> Surface:
     return Surface(Scorer((line,), np.ones(1), constant), lookups)
 
 
-def _boosted(
-    surface: Surface, X: Floats, left: Floats, weights: Floats, fold: Fold, seed: int
-) -> Surface:
-    """Add trees for shapes that the dictionary lacks, if validation rows clearly gain by them."""
-    train, test = fold.train, fold.test
-    settings = _BOOSTING | {"min_data_in_leaf": max(100, len(X) // 200)}
-    batch = Batch(X[train], left[train], weights[train], (X[test], left[test]))  # type: ignore[arg-type]
-    trees, rounds = grow_lightgbm(
-        settings, batch, 0, seed, patience=10, check_weights=weights[test]
+def _with_rules(
+    blend: Blend,
+    fitted: Floats,
+    X: Floats,
+    target: Floats,
+    weights: Floats,
+    folds: list[Fold],
+    seed: int,
+) -> Blend:
+    """Mix in boosted trees, for rules that the dictionary lacks, by their cross-fitted loss."""
+    settings = _RULES | {"min_data_in_leaf": len(X) // 100}
+
+    def grown(rows: Integers | slice) -> Trees:
+        batch = Batch(X[rows], target[rows], weights[rows])  # type: ignore[arg-type]
+        return grow_lightgbm(settings, batch, RULE_ROUNDS, seed)[0]
+
+    gaps = np.zeros(len(X))
+    for fold in folds:
+        gaps[fold.test] = grown(fold.train).raw(X[fold.test])[:, 0] - fitted[fold.test]
+    pull, spread = (weights * gaps) @ (target - fitted), (weights * gaps) @ gaps
+    share = float(np.clip((pull + FREE_TERMS) / (spread + 2 * FREE_TERMS), 0, 1))
+    first, *rest = (_scaled(surface, 1 - share) for surface in blend.surfaces)
+    parts, sizes = (*first.scorer.parts, grown(slice(None))), np.append(first.scorer.weights, share)
+    return replace(
+        blend, surfaces=(replace(first, scorer=Scorer(parts, sizes, first.scorer.intercept)), *rest)
     )
-    fitted = trees.raw(X[test])[:, 0]
-    if weights[test] @ (fitted * (left[test] - fitted / 2)) < LEAST_BOOSTING_GAIN:
-        return surface
-    trees, _ = grow_lightgbm(settings, Batch(X, left, weights), rounds, seed)  # type: ignore[arg-type]
+
+
+def _scaled(surface: Surface, factor: float) -> Surface:
     scorer = surface.scorer
-    return replace(surface, scorer=Scorer((*scorer.parts, trees), np.ones(2), scorer.intercept))
+    return Surface(
+        Scorer(scorer.parts, factor * scorer.weights, factor * scorer.intercept),
+        tuple(replace(lookup, values=factor * lookup.values) for lookup in surface.lookups),
+    )
