@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats
-from ..data.names import is_age, protected_trait
+from ..data.names import is_age, is_geography, protected_trait
 from ..data.preparation import CategoryPlan, Plan
 from ..study.model import RiskModel
 from .editing import Values, usual_values, variants
@@ -41,7 +41,9 @@ Moves = tuple[Move, ...]
 def locked_at_first(model: RiskModel) -> list[str]:
     """What nobody can change, or should be asked to."""
     return [
-        p.name for p in model.plans if p.kind == "date" or is_age(p.name) or protected_trait(p.name)
+        p.name
+        for p in model.plans
+        if p.kind == "date" or is_age(p.name) or is_geography(p.name) or protected_trait(p.name)
     ]
 
 

@@ -10,7 +10,8 @@ from ..data.preparation import CategoryPlan, Plan
 from ..data.profiles import BLANK, OTHER, cell_text
 from ..data.reading.spelling import number_label
 from ..models.card import Card, Slots
-from ..study.model import RiskModel, in_pieces
+from ..models.forms import to_raw
+from ..study.model import RiskModel
 from .editing import in_own_units
 
 
@@ -20,11 +21,15 @@ def card_of(model: RiskModel) -> Card | None:
 
 
 def points_table(model: RiskModel) -> pd.DataFrame:
-    """A score is the starting points plus the points of one bin from each column."""
-    card, start, points = _points(model)
+    """A score is the starting points plus the points of one bin from each column listed."""
+    card = card_of(model)
+    assert card is not None
+    start = round(card.score_at(card.intercept))
     rows: list[dict[str, object]] = [{"Column": "(starting points)", "Bin": "", "Points": start}]
-    columns = zip(model.classifier.preparation.plans, card.characteristics, points, strict=True)
-    for plan, one, each in sorted(columns, key=lambda column: -column[1].information_value):
+    columns = zip(model.classifier.preparation.plans, card.characteristics, strict=True)
+    for plan, one in sorted(columns, key=lambda column: -column[1].information_value):
+        if not (each := card.points(one)).any():
+            continue
         names = np.array(_slot_names(plan, one.slots), dtype=object)
         rows += [
             {
@@ -38,32 +43,24 @@ def points_table(model: RiskModel) -> pd.DataFrame:
             }
             for place in range(len(each))
         ]
-    return pd.DataFrame(rows).astype({"Rows": "Int64"})
+    return pd.DataFrame(rows).convert_dtypes()
 
 
-def scale_text(card: Card) -> str:
+def scale_text(card: Card, threshold: float | None) -> str:
+    line = card.score_at(to_raw(np.clip([[1 - (threshold or 0), threshold or 0]], 1e-9, 1)))[0, 0]
     return (
         f"A score of {card.base_score:g} means odds of {card.base_odds:g} to 1 against the event, "
-        f"and every {card.doubling:g} more points double them."
+        f"and every {card.doubling:g} more points double them. Scores of {np.floor(line):.0f} or "
+        "less are flagged. Columns that earn no points are not listed."
     )
 
 
 def card_scores(model: RiskModel, frame: pd.DataFrame) -> Integers:
-    card, start, points = _points(model)
-
-    def total(X: np.ndarray) -> np.ndarray:
-        bins = [one.bins_of(X) for one in card.characteristics]
-        return np.asarray(
-            start + np.sum([each[at] for each, at in zip(points, bins, strict=True)], axis=0)
-        )
-
-    return in_pieces(total, model.classifier.preparation, model.inputs(frame)).astype(int)
-
-
-def _points(model: RiskModel) -> tuple[Card, int, list[Integers]]:
-    card, scorer = card_of(model), model.classifier.scorer
+    card = card_of(model)
     assert card is not None
-    return card, *card.points(float(scorer.weights[0]), float(scorer.intercept[0]))
+    return np.asarray(
+        np.round(card.score_at(model.classifier.raw(model.inputs(frame))[:, 0])), dtype=int
+    )
 
 
 def _slot_names(plan: Plan, slots: Slots) -> list[str]:

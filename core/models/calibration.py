@@ -10,6 +10,7 @@ from sklearn.base import clone
 from ..balance.batches import Batches
 from ..base.arrays import Floats, Integers
 from .base import FormClassifier, log_loss
+from .card import Card
 from .forms import Scorer, to_probabilities
 
 # In rows' worth of evidence: how firmly a stack's weights are pulled towards each other, and
@@ -52,6 +53,8 @@ def fit_calibrated(members: Sequence[FormClassifier], batches: Batches) -> Calib
     fitted = [members[i].settled(trials[i]).fit(whole.X, whole.y, whole.weights) for i in used]
     checked = to_probabilities(np.tensordot(weights, raws, 1) + intercept)
     scorer = Scorer(tuple(member.form_ for member in fitted), weights, intercept)
+    if isinstance(card := scorer.parts[0], Card):
+        scorer = Scorer((card.in_whole_points(weights[0], intercept[0]),), np.ones(1), np.zeros(1))
     return Calibrated(scorer, checked, fitted)
 
 

@@ -1,6 +1,7 @@
 """A scorecard's fitted form: for each column, bins and what each adds to the log-odds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -85,12 +86,19 @@ class Card:
             )
         return found
 
-    def points(self, weight: float, shift: float) -> tuple[int, list[Integers]]:
-        """The starting points and each bin's, in whole numbers, after calibration."""
-        factor = self.doubling / np.log(2)
-        start = self.base_score - factor * (
-            np.log(self.base_odds) + weight * self.intercept + shift
+    def in_whole_points(self, weight: float, shift: float) -> "Card":
+        """Calibrated and then rounded, so that equal scores always mean equal risks."""
+        step = np.log(2) / self.doubling
+        rounded = tuple(
+            replace(one, log_odds=np.round(weight * one.log_odds / step) * step)
+            for one in self.characteristics
         )
-        return round(start), [
-            np.round(-factor * weight * one.log_odds).astype(int) for one in self.characteristics
-        ]
+        start = round(self.score_at(weight * self.intercept + shift))
+        intercept = float((self.base_score - start) * step - np.log(self.base_odds))
+        return replace(self, characteristics=rounded, intercept=intercept)
+
+    def score_at(self, log_odds: Any) -> Any:
+        return self.base_score - (log_odds + np.log(self.base_odds)) * self.doubling / np.log(2)
+
+    def points(self, one: Characteristic) -> Integers:
+        return np.asarray(np.round(-one.log_odds * self.doubling / np.log(2)).astype(int))

@@ -99,7 +99,7 @@ class Scorecard(FormClassifier):
         places = slots.of(batch.X)
         rows, events = (_totals(places, each, slots.count) for each in (weights, weights * batch.y))
         rate, least = events.sum() / rows.sum(), max(self.least_share * rows.sum(), FEWEST_ROWS)
-        rates = (events + PULL * rate) / (rows + PULL)
+        chances = 2  # the free choices that the binning had, about
         if slots.is_number:
             ranges = len(slots.edges) + 1
             ways = [
@@ -114,8 +114,14 @@ class Scorecard(FormClassifier):
             )
             bins = np.concatenate([bins, bins[-1] + 1 + np.arange(slots.count - ranges)])
         else:
-            order = np.argsort(rates, kind="stable")
-            bins = self._merged(rows[order], events[order], least, True)[np.argsort(order)]
+            # Small levels are pooled unseen: sorting them by their own rates would sort by luck.
+            groups = np.unique(
+                np.where(rows < least, -1, np.arange(len(rows))), return_inverse=True
+            )[1]
+            sizes, hits = _totals(groups, rows), _totals(groups, events)
+            order = np.argsort((hits + PULL * rate) / (sizes + PULL), kind="stable")
+            bins = self._merged(sizes[order], hits[order], least, True)[np.argsort(order)][groups]
+            chances = groups.max()
         rows, events = _totals(bins, rows), _totals(bins, events)
         pulled = (events + PULL * rate) / (rows + PULL)
         if slots.is_number:
@@ -127,6 +133,11 @@ class Scorecard(FormClassifier):
             slots = replace(slots, edges=slots.edges[np.diff(bins[: len(slots.edges) + 1]) > 0])
             bins = np.arange(slots.count)
         evidence = np.log((1 - pulled) / pulled) - np.log((1 - rate) / rate)
+        gain = (
+            _fit(rows, events).sum() - _fit(rows.sum(keepdims=True), events.sum(keepdims=True))[0]
+        )
+        # A column that does no better than its free choices would by luck earns no points.
+        evidence *= 2 * gain > chances + np.sqrt(2 * chances)
         return Characteristic(slots, bins, rows, events, evidence, evidence)
 
     def _merged(self, rows: Floats, events: Floats, least: float, rising: bool) -> Integers:

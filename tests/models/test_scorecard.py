@@ -36,10 +36,10 @@ def test_the_printed_points_add_up_to_the_score_and_the_score_gives_the_odds(car
     bins = list(card[1:].itertuples())
     for row in range(0, 4000, 7):
         mine = [one.Points for one in bins if holds(one.Bin, frame.at[row, one.Column])]
-        assert len(mine) == 4
+        assert len(mine) == card["Column"].nunique() - 1 >= 3
         assert card.at[0, "Points"] + sum(mine) == scores[row]
     risk = model.probabilities(table.frame)[:, 1]
-    assert scores == pytest.approx(500 + 40 * np.log2((1 - risk) / risk / 10), abs=2.5)
+    assert scores == pytest.approx(500 + 40 * np.log2((1 - risk) / risk / 10), abs=1e-6)
 
 
 def test_bins_are_monotone_with_blanks_and_codes_apart(carded):
@@ -54,3 +54,13 @@ def test_bins_are_monotone_with_blanks_and_codes_apart(carded):
     assert debt["Information value"].iloc[0] == pytest.approx(
         ((good - bad) * np.log(good / bad)).sum(), rel=0.06
     )
+
+
+def test_many_small_categories_of_noise_earn_nothing():
+    frame = loans(1200).assign(
+        postcode=np.random.default_rng(3).integers(60, size=1200).astype(str)
+    )
+    model = run(
+        risk_recipe("scorecard"), table_of(frame.assign(postcode="P" + frame["postcode"]))
+    ).model
+    assert "postcode" not in set(points_table(model)["Column"])
