@@ -84,7 +84,8 @@ if earnings.open:
         left, right = st.columns(2)
         with left:
             caption = (
-                "Each fold chose its cut-off on its training rows, so the dot need not be the peak."
+                "Each fold chose its cut-off on its training rows, so the dot need not lie "
+                "on the curve."
             )
             display.chart(
                 figures.profit_curve(profit, words),

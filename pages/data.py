@@ -31,6 +31,14 @@ loading.refusal()
 with st.expander("Open another file or a sample", key=f"another {table.digest}"):
     loading.source_picker()
 
+if coded := [name for name, column in table.columns.items() if column.suspected_codes]:
+    st.warning(
+        for_markdown(
+            f"Values in {quoted(coded)} may be codes for “unknown”. To have them read as blanks, "
+            "open “Read it differently” at the foot of this page."
+        )
+    )
+
 st.subheader("1. What to predict")
 recipe = None
 try:
@@ -71,7 +79,8 @@ if recipe:
 st.subheader("3. How the file was read")
 for text in table.notes:
     st.caption(for_markdown(text))
-display.grid(table.frame.head(100), height=280)
+days = dict.fromkeys(table.named("date"), st.column_config.DateColumn(format="YYYY-MM-DD"))
+display.grid(table.frame.head(100), height=280, column_config=days)
 with st.expander("Read it differently"):
     if settings := read_settings_form(table.digest, table):
         loading.read_again(draft, settings)

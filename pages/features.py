@@ -71,6 +71,9 @@ display.answer(tables.selection_finding(comparison))
 display.grid(tables.selector_rows(comparison))
 st.caption(
     for_markdown(
+        f"Judged with {comparison.cells[0].stage.steps()[-1]}. Mistakes are for one repeat, at "
+        "a threshold "
+        "chosen on training rows. "
         f"Each selector is refitted inside every training fold of {comparison.split}, dealt "
         f"{comparison.repeats} times. Stability is the mean Jaccard similarity of the columns kept "
         "in different folds; 1 means always the same. Seconds are for one fold's selection."
@@ -105,7 +108,8 @@ if by_size.open:
         for score in dict.fromkeys(one.traces[0].score_name for one in selecting):
             alike = [one for one in selecting if one.traces[0].score_name == score]
             caption = (
-                f"{score}: what the selectors saw while choosing, so it is a little optimistic."
+                f"{score}: what the selectors saw while choosing, so it is a little optimistic. "
+                "Stars mark the sizes kept."
             )
             display.chart(figures.score_by_size(alike), caption=caption)
 if reasons.open:

@@ -152,8 +152,8 @@ class Preparation(Value):
         """Note what is filled in and pooled."""
         if filled := [p.name for p in self.plans if isinstance(p, NumberPlan) and p.blanks]:
             note(
-                f"Blanks in {quoted(filled)} are filled with the training median and marked, "
-                "so that being blank can count."
+                f"Blanks in {quoted(filled)} are marked, so that being blank can count; "
+                "where a model needs a number, the training median stands in."
             )
         if pooled := [p.name for p in self.plans if isinstance(p, CategoryPlan) and p.pooled]:
             note(f"Rare values of {quoted(pooled)} are pooled into one.")

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..base.arrays import Integers
 from ..base.values import Value
+from ..data.profiles import OTHER
 from .curves import share_of
 from .intervals import Z95, Estimate
 from .metrics import Predictions
@@ -12,6 +13,7 @@ SMALL_GROUP = 50
 FEWEST_NAMED = 5
 FOUR_FIFTHS = 0.8
 TINY_GROUPS = "(groups of under five)"
+POOLS = (OTHER, TINY_GROUPS)  # leftovers, which are nobody's group to be measured against
 
 
 class Group(Value):
@@ -45,7 +47,14 @@ def audit(column: str, members: Integers, names: list[str], predictions: Predict
     rows, passed = counts.sum(axis=(1, 2)), counts[:, :, 0].sum(axis=1)
     risks = np.bincount(members, predictions.probabilities[:, 1], len(names))
     rates = passed / np.maximum(rows, 1)
-    best = int(np.argmax(rates + (rows >= SMALL_GROUP) + (rows >= FEWEST_NAMED)))
+    best = int(
+        np.argmax(
+            rates
+            + 2 * (rows >= SMALL_GROUP)
+            + 4 * ~np.isin(names, POOLS)
+            + 8 * (rows >= FEWEST_NAMED)
+        )
+    )
     groups = [
         Group(
             name=names[k],

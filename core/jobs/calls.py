@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..base.reporter import progress
 from ..data.table import Table
 from ..explain.scenarios import Exposure, Response, Scenario, responses
 from ..study.comparison_result import Comparison
@@ -62,6 +63,7 @@ def run_lesson(name: str) -> list[Result | Comparison | UpliftGrid]:
 
 
 def run_demonstration(name: str, seed: int) -> list[Contrast]:
+    progress(0.05, "Running both ways")
     from ..study.demonstrations import RUNS
 
     return RUNS[name](seed)

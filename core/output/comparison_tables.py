@@ -39,8 +39,17 @@ def selection_finding(comparison: Comparison) -> str:
     if len(ranked) == 1:
         return f"{opening}."
     if lean is best:
-        return f"{opening}, the best here."
+        ties = sum(cell.ties_for_the_lead("auc") for cell in ranked[1:])
+        return f"{opening}, the best here" + (
+            f", though it ties with {counted(ties, 'other')}." if ties else "."
+        )
     return f"{opening}, which cannot be told from the best, “{selector_name(best)}”."
+
+
+def simplest_of_the_best(comparison: Comparison, metric: str) -> Cell:
+    """Of the cells that cannot be told from the leader, the best of those with fewest steps."""
+    ties = [cell for cell in comparison.ranked(metric) if cell.ties_for_the_lead(metric)]
+    return min(ties, key=lambda cell: len(cell.stage.steps()))
 
 
 def comparison_finding(comparison: Comparison, metric: str) -> str:
@@ -54,7 +63,13 @@ def comparison_finding(comparison: Comparison, metric: str) -> str:
     if len(ranked) == 1:
         return f"{opening}."
     if ties:
-        return f"{opening}, but {ties} of the other {len(ranked) - 1} cannot be told from it."
+        needless = (
+            best.stage.sampler.name
+            != "none"
+            == simplest_of_the_best(comparison, metric).stage.sampler.name
+        )
+        rest = f"{ties} of the other {len(ranked) - 1} cannot be told from it"
+        return f"{opening}, but {rest}{', so resampling has not clearly helped' * needless}."
     return f"{opening}, clearly ahead of the rest."
 
 
@@ -98,8 +113,8 @@ def selector_rows(comparison: Comparison) -> Rows:
                 "Gap to the leader": standing(cell, "auc", not place),
                 "Train − test": figure_text((cell.training["auc"] or 0) - (auc.value or 0), "+.3f"),
                 **mistakes,
-                "Columns": f"{columns_kept(cell):.1f}",
-                "Stability": figure_text(cell.stability, ".2f"),
+                "Columns": f"{round(columns_kept(cell), 1):g}",
+                **({"Stability": f"{cell.stability:.2f}"} if cell.stability is not None else {}),
                 "Seconds": f"{cell.selecting_seconds:.2f}",
             }
         )

@@ -6,7 +6,7 @@ from ..base.errors import quoted
 from ..data.profiles import cell_text, chance_text
 from ..evaluation.curves import share_of
 from ..evaluation.drift import drift_word
-from ..evaluation.fairness import FOUR_FIFTHS, Audit
+from ..evaluation.fairness import FOUR_FIFTHS, POOLS, Audit
 from ..evaluation.profit import Profit, RiskBand
 from ..explain.changes import Advice
 from ..explain.editing import Values
@@ -18,18 +18,11 @@ from .wording import Words
 def profit_finding(profit: Profit, threshold: float, words: Words) -> str:
     if profit.passed_share == 1:
         return f"At these costs no cut-off pays: {words.pass_all} does best on training rows."
-    gain = profit.gain.text("z,.0f")
-    verdict = (
-        f"gains {gain} over"
-        if profit.gain.above_zero
-        else f"gains {gain}, which cannot be told from"
-    )
-    if profit.gain.below_zero:
-        verdict = f"does worse, by {gain}, than"
+    unclear = "" if profit.gain.above_zero or profit.gain.below_zero else ", which could be luck"
     return (
-        f"Draw the line at a risk of {threshold:.1%}: {profit.passed_share:.0%} of "
-        "held-out rows are "
-        f"{words.passed}, and it {verdict} {words.pass_all}."
+        f"Draw the line at a risk of {threshold:.1%}. On held-out rows, choosing it this way earns "
+        f"{profit.at_cut_off.value:z,.0f} with {profit.passed_share:.0%} {words.passed}: "
+        f"{profit.gain.text('+z,.0f')} against {words.pass_all}{unclear}."
     )
 
 
@@ -54,7 +47,7 @@ def band_rows(bands: Sequence[RiskBand]) -> Rows:
 
 
 def audit_finding(audit: Audit, words: Words) -> str:
-    large = [group for group in audit.groups if not group.is_small]
+    large = [group for group in audit.groups if not group.is_small and group.name not in POOLS]
     if len(large) < 2:
         return f"“{audit.column}” has too few groups of a useful size to compare."
     under = [
@@ -96,9 +89,15 @@ def advice_text(advice: Advice, values: Values) -> str:
 
 def scenario_finding(found: Sequence[Response]) -> str:
     base, last = found[0], found[-1]
+    loss = (
+        ""
+        if last.loss is None
+        else f" The expected loss goes from {base.loss:,.0f} to {last.loss:,.0f}."
+    )
     return (
-        f"Under “{last.name}”, the model expects {last.events:,.0f} events instead of "
-        f"{base.events:,.0f}, and flags {last.flagged:,} rows instead of {base.flagged:,}."
+        f"Under “{last.name}” ({last.description}), the model expects {last.events:,.0f} "
+        "events instead "
+        f"of {base.events:,.0f}, and flags {last.flagged:,} rows instead of {base.flagged:,}.{loss}"
     )
 
 
@@ -106,7 +105,7 @@ def scenario_rows(found: Sequence[Response]) -> Rows:
     base = found[0]
 
     def beside(value: float, start: float, one: Response) -> str:
-        return f"{value:,.0f}" + ("" if one is base else f" ({value - start:+z,.0f})")
+        return f"{value:,.0f}" + ("" if one is base else f" ({round(value) - round(start):+,})")
 
     return [
         {"Scenario": one.name, "Expected events": beside(one.events, base.events, one)}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from ..selection.catalogue import SELECTORS
 from ..study.comparison_result import Cell, Comparison
 from .tables import Rows
 
@@ -52,7 +53,11 @@ def _q_learning(comparison: Comparison, two_stages: Any) -> Figures:
 def _hybrid(comparison: Comparison) -> Figures:
     reported = {"hybrid": "0.984", "lasso": "0.983", "forward": "0.979", "none": "0.500"}
     return [
-        (f"Accuracy: {name}", figure, _cell(comparison, name).metrics["accuracy"].text())
+        (
+            f"Accuracy: {SELECTORS[name].label}",
+            figure,
+            _cell(comparison, name).metrics["accuracy"].text(),
+        )
         for name, figure in reported.items()
     ]
 

@@ -3,7 +3,9 @@
 from ..base.errors import counted, quoted
 from ..evaluation.thresholds import RULES
 from ..explain.points import card_of, points_table, scale_text
+from ..models.catalogue import MODELS
 from ..study.result import Result, RiskResult, UpliftResult
+from ..uplift.catalogue import UPLIFT_METHODS
 from . import desk_tables, findings, tables
 from .figures import desk, explanations, performance, uplift
 from .report_page import Section, page
@@ -25,10 +27,11 @@ def report(result: Result) -> str:
     first, *middle, limits = own
     data = Section("Data and exclusions").text(
         f"The model was built on {counted(summary.rows, 'row')} of “{summary.data_name}”, and uses "
-        f"{quoted(summary.features, limit=len(summary.features))}."
+        f"{quoted(summary.features, limit=20)}. {_definitions(result)}"
     )
     method = Section("Method").text(
-        f"{summary.method}. It was tested on {counted(summary.held_out_rows, 'held-out row')}: "
+        f"{summary.method}. {_about(result)} It was tested on "
+        f"{counted(summary.held_out_rows, 'held-out row')}: "
         f"{summary.split}. The saved model was then fitted on all rows."
     )
     record = Section("Recipe, data hash and versions").items(
@@ -39,7 +42,8 @@ def report(result: Result) -> str:
                 f"{', '.join(f'{name} {version}' for name, version in summary.versions.items())}."
             ),
             (
-                "To reproduce the figures, save the text below as recipe.toml and run: risklift run "
+                "To reproduce the figures, save the text below as recipe.toml and run: "
+                "risklift run "
                 "recipe.toml FILE"
             ),
         ]
@@ -53,6 +57,18 @@ def report(result: Result) -> str:
         record.code(result.recipe.to_toml()),
     ]
     return page(f"{result.task.kind.capitalize()} model for {summary.data_name}", sections)
+
+
+def _definitions(result: Result) -> str:
+    target = result.task.target if isinstance(result, RiskResult) else result.task.outcome
+    sides = (" or ".join(f"“{value}”" for value in values) for values in reversed(target.groups))
+    return f"It tells rows where “{target.column}” is {' from those where it is '.join(sides)}."
+
+
+def _about(result: Result) -> str:
+    if isinstance(result, RiskResult):
+        return MODELS[result.task.stage.model.name].help
+    return UPLIFT_METHODS[result.task.method.name].help
 
 
 def _risk_sections(result: RiskResult) -> list[Section]:
@@ -77,7 +93,9 @@ def _risk_sections(result: RiskResult) -> list[Section]:
     )
     if card := card_of(model):
         rows = points_table(model).astype("str").fillna("").to_dict("records")
-        drivers.text(scale_text(card)).table([{str(k): v for k, v in row.items()} for row in rows])
+        drivers.text(scale_text(card, model.threshold)).table(
+            [{str(k): v for k, v in row.items()} for row in rows]
+        )
     cut_off, fairness = Section("Cut-off"), Section("Fairness")
     if model.threshold is None:
         results.table(tables.class_rows(summary))
@@ -89,7 +107,6 @@ def _risk_sections(result: RiskResult) -> list[Section]:
         if summary.profit:
             per = f", for each unit of “{rule.amount}”" if rule.amount else ""
             cut_off.text(f"{words.loss}: {rule.loss:,g}. {words.gain}: {rule.gain:,g}{per}.")
-            cut_off.text(desk_tables.profit_finding(summary.profit, model.threshold, words))
             cut_off.chart("Profit", desk.profit_curve(summary.profit, words))
         cut_off.table(desk_tables.band_rows(summary.bands))
         for audit in summary.audits:
@@ -100,6 +117,8 @@ def _risk_sections(result: RiskResult) -> list[Section]:
             None if summary.audits else "No column was audited, so nothing is known about fairness."
         )
     finding = Section("Finding").text(findings.finding(result)).text(summary.notice)
+    if summary.profit and model.threshold is not None:
+        finding.text(desk_tables.profit_finding(summary.profit, model.threshold, words))
     limits = Section("Limits").text(
         f"Drivers describe the model, not cause and effect. {words.caveat}"
     )

@@ -107,10 +107,14 @@ def _note_surprises(result: Result, table: Table) -> None:
                 f"“{plan.name}” is blank in {counted(blanks, 'row')} but never was in training; "
                 "an ordinary value stands in."
             )
-        if isinstance(plan, CategoryPlan) and not plan.pooled and plan.levels:
+        if isinstance(plan, CategoryPlan) and plan.levels:
             known = {fold(level) for level in plan.levels}
             if unseen := [level for level in column.dropna().unique() if fold(level) not in known]:
+                stand_in = (
+                    "they count as one pool of rare values"
+                    if plan.pooled
+                    else f"the commonest value, “{plan.levels[0]}”, stands in"
+                )
                 note(
-                    f"In “{plan.name}”, training never saw {quoted(unseen)}; "
-                    f"the commonest value, “{plan.levels[0]}”, stands in."
+                    f"In “{plan.name}”, training rarely or never saw {quoted(unseen)}; {stand_in}."
                 )

@@ -31,7 +31,8 @@ DEMONSTRATIONS = {
     ),
     "threshold": Demonstration(
         "Judging at a threshold of 0.5",
-        "When events are rare, few risks reach 0.5, so a plain model flags almost nobody. "
+        "In the loan book sample, events are rare. Few risks reach 0.5, so a plain model flags "
+        "almost nobody. "
         "Rebalancing "
         "inflates every risk and seems to help, but all it has done is move the threshold.",
         "Flag from 0.5",

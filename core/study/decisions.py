@@ -78,9 +78,10 @@ def audited(recipe: Recipe, table: Table) -> list[str]:
         *(name for name, role in recipe.roles.items() if role.role == "audit"),
     }
     columns = [name for name in auditable(table) if name != recipe.task.target.column]
-    return [name for name in columns if name in asked] + [
-        name for name in columns if name not in asked and is_geography(name)
-    ]
+    places = [name for name in columns if name not in asked and is_geography(name)]
+    return [name for name in columns if name in asked] + sorted(
+        places, key=lambda name: table.columns[name].distinct
+    )
 
 
 def _bootstrap(evidence: RiskEvidence, seed: int) -> Bootstrap:

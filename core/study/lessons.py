@@ -106,7 +106,10 @@ LESSONS = {
     "hybrid": Lesson(
         title="2. Lasso, then forward selection",
         source="Permadhi and Fitrianah (2026), IJ-ICT 15(4), 1614–1623",
-        question="Of 66 columns in a bank's extract, how few does a logistic model need?",
+        question=(
+            "A bank's extract has 66 columns, 40 of them constant. How few does a "
+            "logistic model need?"
+        ),
         method=(
             "The lasso shrinks most weights to zero, which is quick but leaves some "
             "passengers. Forward "

@@ -57,6 +57,11 @@ class BucketSummary(Value):
     auc_without: Estimate
     auc_gain: Estimate
 
+    @property
+    def baseline_within_one(self) -> float:
+        counts = np.sum(self.confusion, axis=1)
+        return float(np.convolve(counts, np.ones(3), "same").max() / counts.sum())
+
 
 class RiskSummary(Summary):
     classes: list[str]

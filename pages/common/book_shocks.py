@@ -35,7 +35,14 @@ def whole_book(draft: Draft, work: Work[RiskResult]) -> None:
     scenarios: dict[str, Scenario] = draft.choices.setdefault(f"scenarios {table.digest}", {})
     left, right = st.columns([3, 1])
     with left:
-        chosen = kept(draft, some_of, "Columns to shock", "shocked", tuple(plans)[:1], list(plans))
+        chosen = kept(
+            draft,
+            some_of,
+            "Columns to shock",
+            "shocked",
+            tuple(name for name, plan in plans.items() if plan.kind == "number")[:1],
+            list(plans),
+        )
     with right:
         name = kept(
             draft, text, "Name", "scenario name", "", placeholder=f"Scenario {len(scenarios) + 1}"
@@ -61,7 +68,8 @@ def whole_book(draft: Draft, work: Work[RiskResult]) -> None:
             display.answer(desk_tables.scenario_finding(done.result))
         display.grid(desk_tables.scenario_rows(done.result))
         st.caption(
-            "Totals are over every row of the file. Rows out of range hold values that "
+            "Totals are over every row of the file, finished or not; use a segment for the live "
+            "ones. Rows out of range hold values that "
             "training never saw."
         )
 

@@ -17,7 +17,8 @@ T = TypeVar("T")
 
 def held(widget: Callable[..., Any], label: str, key: str, value: T, **options: Any) -> T:
     state, last_given = st.session_state, f"{key} last given"
-    if key not in state or state.get(last_given) != value:
+    # An edit that the user has just made wins over a value that was changed elsewhere.
+    if key not in state or (state.get(last_given, state[key]) == state[key] != value):
         state[key] = value
     chosen: T = widget(label, key=key, **options)
     state[last_given] = chosen

@@ -4,10 +4,12 @@ from typing import Any
 
 import streamlit as st
 
+from core.base.errors import quoted
 from core.jobs.calls import run_demonstration, run_lesson
 from core.output import comparison_tables, findings, tables
+from core.output.escaping import for_markdown
 from core.output.figures import performance, uplift
-from core.output.figures.comparison import cell_series
+from core.output.figures.comparison import cell_series, score_by_size
 from core.output.figures.contrasts import contrasts
 from core.output.lesson_figures import beside_the_study
 from core.study.comparison_result import Comparison
@@ -93,7 +95,17 @@ def _show_result(result: Any) -> None:
         display.grid(tables.uplift_grid_rows(result), column_config={"Variant": {"width": 200}})
     elif any(cell.stage.selector.name != "none" for cell in result.cells):
         st.write(comparison_tables.selection_finding(result))
+        st.caption(
+            for_markdown(
+                f"{result.cells[0].stage.steps()[0]} kept "
+                f"{quoted(result.cells[0].traces[0].kept, limit=20)}."
+            )
+        )
         display.grid(comparison_tables.selector_rows(result))
+        display.chart(
+            score_by_size([cell for cell in result.cells if cell.traces[0].sizes]),
+            "Score against size",
+        )
         show_q_learning(result.cells[0].traces[0])
     else:
         st.write(comparison_tables.comparison_finding(result, "auc"))

@@ -9,6 +9,7 @@ from core.data.limits import MAX_FILE_BYTES, MEGABYTE
 from core.data.reading.read import read_table
 from core.data.samples import SAMPLES, Sample
 from core.data.settings import ReadSettings, SettingNeededError
+from core.data.table import Table
 from core.data.target import MIN_ROWS
 from core.output.escaping import for_markdown
 from core.study.draft import Draft
@@ -51,35 +52,41 @@ def refusal() -> None:
         return
     name, source, error = workspace.refused
     st.error(for_markdown(f"{name}: {error}"))
-    if isinstance(error, SettingNeededError) and (settings := read_settings_form("refused")):
+    if isinstance(error, SettingNeededError) and (
+        settings := read_settings_form("refused", needed=error.setting)
+    ):
         _open(name, source, settings)
         st.rerun()
 
 
 def read_again(draft: Draft, settings: ReadSettings) -> None:
     """Read the open file differently, keeping every choice that still applies."""
-    table = read_table(draft.table.source, draft.table.name, settings)
+    table = _usable(read_table(draft.table.source, draft.table.name, settings))
     for name in settings.kinds.keys() & table.columns.keys() & draft.table.columns.keys():
         before, after = draft.table.columns[name], table.columns[name]
         if after.kind != before.kind and after.missing - before.missing > len(table) / 5:
             lost = counted(after.missing - before.missing, "value")
             raise UserError(f"As a {after.kind}, “{name}” would lose {lost}; choose another kind.")
-    same_columns = list(table.columns) == list(draft.table.columns)
-    current_workspace().draft = (
-        replace(draft, table=table) if same_columns else Draft.suggested(table)
-    )
+    if list(table.columns) == list(draft.table.columns):
+        current_workspace().draft = replace(draft, table=table)
+    else:
+        current_workspace().open(Draft.suggested(table))
 
 
 def _open(name: str, source: bytes, settings: ReadSettings) -> None:
     workspace = current_workspace()
     try:
-        table = read_table(source, name, settings)
-        if len(table) < MIN_ROWS:
-            rows = counted(len(table), "row")
-            raise UserError(f"The file has only {rows}; use one with at least {MIN_ROWS}.")
-        workspace.open(Draft.suggested(table))
+        workspace.open(Draft.suggested(_usable(read_table(source, name, settings))))
     except UserError as error:
         workspace.refused = (name, source, error)
+
+
+def _usable(table: Table) -> Table:
+    if len(table) < MIN_ROWS:
+        raise UserError(
+            f"The table has only {counted(len(table), 'row')}; use one with at least {MIN_ROWS}."
+        )
+    return table
 
 
 def _open_sample(sample: Sample) -> None:

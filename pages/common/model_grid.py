@@ -76,7 +76,7 @@ def _show(draft: Draft, comparison: Comparison) -> None:
         )
     stages = {cell.stage.describe(): cell.stage for cell in comparison.ranked(metric)}
     with second:
-        leader = next(iter(stages))
+        leader = tables.simplest_of_the_best(comparison, metric).stage.describe()
         chosen = kept(draft, one_of, "Cell", f"grid cell {leader}", leader, list(stages))
     third.button("Make it the model in use", on_click=_use, args=(draft, stages[chosen]))
     with top:

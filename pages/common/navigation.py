@@ -27,6 +27,9 @@ _STYLE = """<style>
 [data-testid="stMainBlockContainer"] h3 { font-size: 1.25rem; }
 [data-testid="stSidebarHeader"] { height: 2.2rem; margin-bottom: 0; }
 [data-testid="stFileUploaderDropzoneInstructions"] { visibility: hidden; }
+[data-testid="stSidebarNavLink"] { margin-block: 0; line-height: 1.7; }
+[data-testid="stNavSectionHeader"] { margin-top: 0.1rem; }
+[data-testid="stSidebarUserContent"] { padding-block: 0.3rem 0; }
 .st-key-answer p { font-size: 1.15rem; }
 </style>"""
 
@@ -47,11 +50,12 @@ def main() -> None:
 
 
 def _sidebar() -> None:
-    draft = current_workspace().draft
-    if draft is None:
+    workspace = current_workspace()
+    if workspace.is_empty:
         return
     with st.sidebar:
-        st.caption(f"**{for_markdown(draft.table.name)}**  \n{counted(len(draft.table), 'row')}")
+        if draft := workspace.draft:
+            st.caption(f"**{for_markdown(draft.table.name)}** · {counted(len(draft.table), 'row')}")
         with st.popover("Clear my data", type="tertiary"):
             st.write(
                 "This forgets your files, choices and results now. Otherwise they are forgotten "

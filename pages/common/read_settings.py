@@ -20,15 +20,21 @@ _SETTINGS: dict[str, tuple[str, Mapping[Any, str]]] = {
     "header_line": ("Column names", {0: "None", **{n: f"Line {n}" for n in range(1, 51)}}),
     "decimal": ("Decimal mark", {".": "Point, as in 1,234.5", ",": "Comma, as in 1.234,5"}),
     "day_first": ("Dates", {True: "Day first", False: "Month first"}),
-    "ragged": ("Rows of the wrong length", {"pad": "Fill with blanks", "skip": "Leave out"}),
+    "ragged": ("Rows of the wrong length", {"pad": "Pad or cut to fit", "skip": "Leave out"}),
     "totals_row": ("Last row", {True: "Totals: leave out", False: "A row like the rest"}),
 }
 
 
-def read_settings_form(key: str, table: Table | None = None) -> ReadSettings | None:
-    """The new settings, once the user sends the form."""
-    given, found = (table.settings, table.found) if table else (ReadSettings(), ReadSettings())
-    offered = dict(_SETTINGS)
+def read_settings_form(
+    key: str,
+    table: Table | None = None,
+    needed: str | None = None,
+    given: ReadSettings | None = None,
+) -> ReadSettings | None:
+    """The new settings, once the user sends the form. The `needed` one comes first."""
+    given = table.settings if table else given or ReadSettings()
+    found = table.found if table else ReadSettings()
+    offered = dict(sorted(_SETTINGS.items(), key=lambda item: item[0] != needed))
     if table and table.sheets:
         offered = {"sheet": ("Sheet", {sheet: sheet for sheet in table.sheets})} | offered
         del offered["separator"], offered["encoding"]
@@ -39,7 +45,7 @@ def read_settings_form(key: str, table: Table | None = None) -> ReadSettings | N
         ):
             now, detected = getattr(given, name), getattr(found, name)
             chosen[name] = place.selectbox(
-                label,
+                f"**{label}** (“{name}”): choose this" if name == needed else label,
                 options,
                 index=list(options).index(now) if now in options else None,
                 format_func=options.__getitem__,

@@ -54,7 +54,7 @@ def show_risk_result(result: RiskResult, with_answer: bool = True) -> None:
             rule = result.task.threshold.kind
             caption = f"The model flags a risk of {threshold:.1%} or more: {RULES[rule]}."
             if rule != "fixed":
-                caption += " Each fold here chose its threshold on its own training rows."
+                caption += " For this matrix, it was chosen without the held-out rows."
         display.chart(
             performance.confusion(summary.confusion, summary.classes), "Confusion matrix", caption
         )
@@ -64,13 +64,16 @@ def show_risk_result(result: RiskResult, with_answer: bool = True) -> None:
     if card := card_of(result.model):
         st.subheader("The scorecard")
         st.write(
-            f"Add one bin's points from each column to the starting points. {scale_text(card)}"
+            "Add one bin's points from each column to the starting points. "
+            f"{scale_text(card, threshold)}"
         )
         display.grid(points := points_table(result.model))
         table_download("Points table", "scorecard", lambda: points)
     show_balance(result)
     if summary.learning:
-        show_learning(summary.learning, "The fit on all rows.")
+        show_learning(
+            summary.learning, "The fit on all rows, before calibration and the threshold."
+        )
     if summary.clusters:
         show_clusters(summary)
     if summary.buckets:

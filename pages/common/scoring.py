@@ -59,10 +59,12 @@ def score_new_file(result: Result) -> None:
         submit("scores", ScoredFile.of, replace(result, evidence=None), source, name, *request[1:4])
         asked["started"] = request
     watch("scores")
-    unsettled = isinstance(workspace.latest["scores"].job.error, SettingNeededError)
-    if unsettled and (settings := read_settings_form("to score")):
-        asked["settings"] = settings
-        st.rerun()
+    error = workspace.latest["scores"].job.error
+    needed = error.setting if isinstance(error, SettingNeededError) else None
+    with st.expander(for_markdown(f"Read “{asked['file'][0]}” differently"), expanded=bool(needed)):
+        if settings := read_settings_form("to score", needed=needed, given=asked["settings"]):
+            asked["settings"] = settings
+            st.rerun()
     if work := workspace.done("scores"):
         _show(work.result, result)
 

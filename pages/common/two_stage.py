@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.base.errors import UserError
 from core.data.buckets import bucket_columns, parse_cuts, suggest_buckets
 from core.data.reading.spelling import number_label
 from core.output.escaping import for_markdown
@@ -41,7 +42,10 @@ def first_stage_options(draft: Draft) -> None:
             now = "; ".join(map(number_label, target.cuts))
             about = "Each bucket runs from one of these up to the next."
             typed = held(st.text_input, "Cut at", "bucket cuts", now, help=about)
-            target = target if typed == now else parse_cuts(column, typed)
+            try:
+                target = target if typed == now else parse_cuts(column, typed)
+            except UserError as error:
+                st.error(for_markdown(error))
         else:
             levels = list(table.labels(column).cat.categories)
             classes = some_of("Buckets, lowest first", "bucket order", target.classes, levels)
@@ -56,9 +60,14 @@ def show_buckets(found: BucketSummary) -> None:
     display.figures(
         [
             ("Accuracy", found.accuracy, ".1%", "The share put in the right bucket."),
-            ("Within one bucket", found.within_one, ".1%", "The right bucket, or its neighbour."),
+            (
+                "Within one bucket",
+                found.within_one,
+                ".1%",
+                f"Always naming one bucket gets {found.baseline_within_one:.0%} at best.",
+            ),
             ("Macro F1", found.macro_f1, ".3f", "F1 averaged over the buckets."),
-            ("Gain in AUC", found.auc_gain, "+.3f", "Against the same risk model with no bucket."),
+            ("Gain in AUC", found.auc_gain, "+z.3f", "Against the same risk model with no bucket."),
         ]
     )
     caption = f"Predicted from {', '.join(found.features)}."

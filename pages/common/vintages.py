@@ -30,7 +30,8 @@ def show_vintages(draft: Draft) -> None:
     )
     display.chart(desk.vintage_rates(found), "Event rate and unresolved share by vintage", caption)
     if draft.matured:
-        second.button("Use all rows again", on_click=_train, args=(draft, None))
+        second.write(f"Only rows that started before {draft.matured.before} are used.")
+        third.button("Use all rows again", on_click=_train, args=(draft, None))
     elif len(found) > 1:
         starts = {one.start: one.name for one in found[1:]}
         with second:

@@ -81,7 +81,7 @@ def finished(name: str, recipe_now: Callable[[Draft], Recipe] | None) -> Work[An
     workspace = current_workspace()
     work: Work[Any] | None = workspace.done(name)
     draft = workspace.draft
-    if work is None or draft is None or recipe_now is None:
+    if work is None or draft is None or recipe_now is None or workspace.running(name):
         return work
     if work.table.digest != draft.table.digest:
         st.warning(

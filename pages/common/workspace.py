@@ -69,6 +69,10 @@ class Workspace:
         self.latest: dict[str, Any] = {}  # by name, however it went
         self._done: dict[str, Any] = {}
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.draft or self.refused or self.latest)
+
     def open(self, draft: Draft) -> None:
         earlier = [one for one in (self.draft, *self.earlier_drafts) if one and one is not draft]
         # A file that could not be modelled must not push out one that was worked on.

@@ -39,7 +39,7 @@ def test_the_officers_whole_job(page, new_page, app_url, tmp_path):
     open_tab(page, "The whole book")
     choose(page, "Exposure", amount)
     press(page, "Add scenario")
-    see(page, "Under “Scenario 1”, the model expects")
+    see(page, "The expected loss goes from")
     picture(page, "what-if-book", 800)
 
     go_to(page, "Score and report")

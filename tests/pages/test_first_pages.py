@@ -67,3 +67,17 @@ def test_hidden_leaks_hold_back_the_result_until_the_checklist_is_answered(visit
     assert "There is no result yet" in visit.text
     assert not visit.app.metric
     assert float(visit.press("Apply and train").app.metric[0].value) < 0.9
+
+
+def test_an_entry_after_a_refused_one_is_not_lost(visit):
+    visit.upload(loans()).go("models").set("checkbox", "Predict a credit bucket first", True)
+    visit.set("selectbox", "Bucket", "debt").set("text_input", "Cut at", "abc")
+    assert "plain numbers" in visit.text
+    visit.set("text_input", "Cut at", "45; 35").set("text_input", "Cut at", "30; 50")
+    assert visit.workspace.draft.first.target.cuts == (30, 50)
+
+
+def test_clearing_forgets_everything(visit):
+    visit.upload(loans()).press("Clear everything")
+    assert visit.workspace.is_empty
+    assert "Or try a sample" in visit.text

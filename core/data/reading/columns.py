@@ -62,7 +62,10 @@ def describe(name: str, kind: Kind, values: "pd.Series[Any]") -> Column:
     distinct = np.unique(numbers)
     distinct = distinct[~np.isnan(distinct)]
     if codes := suspected_codes(distinct, numbers):
-        note(f"In “{name}”, {quoted(codes)} may stand for “unknown”; if so, mark it as missing.")
+        note(
+            f"In “{name}”, {quoted(codes)} may stand for “unknown”; if so, the read settings can "
+            "make it a blank."
+        )
     return Column(name, kind, missing, len(distinct), codes)
 
 

@@ -24,7 +24,10 @@ _QUESTIONS: Mapping[Kind, _Question] = {
     "number": _Question(
         "decimal",
         {"usual": ".", "other": ","},
-        {"usual": "a decimal point", "other": "a decimal comma"},
+        {
+            "usual": "the comma as a thousands mark and the point as decimal",
+            "other": "the point as a thousands mark and the comma as decimal",
+        },
         "set “decimal” to “.” or “,”",
     ),
     "date": _Question(

@@ -1,6 +1,5 @@
 """Charts of a comparison."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,7 +7,7 @@ import plotly.graph_objects as go
 
 from ...study.comparison_result import Cell, Comparison
 from ...study.recipe import Stage
-from ..comparison_tables import selector_name
+from ..comparison_tables import columns_kept, selector_name
 from ..tables import variant_name
 from .performance import Series
 from .style import axis, colour, figure, height_for, line, named_axis, shaded_grid
@@ -34,15 +33,25 @@ def score_by_size(cells: Sequence[Cell]) -> go.Figure:
     """The cells must share one kind of score. Each line is the mean over the folds."""
     traces = []
     for position, cell in enumerate(cells):
-        by_size = defaultdict(list)
-        for trace in cell.traces:
-            for size, score in zip(trace.sizes, trace.scores, strict=True):
-                by_size[size].append(score)
-        # Folds differ in level, so a size that few of them reached would make the line jump.
-        sizes = sorted(
-            size for size, scores in by_size.items() if 2 * len(scores) >= len(cell.traces)
+        # Folds differ in level and in the sizes that they tried, so each is traced between its own.
+        paths = [dict(sorted(zip(trace.sizes, trace.scores, strict=True))) for trace in cell.traces]
+        sizes = sorted({size for path in paths for size in path})
+        means = np.mean(
+            [np.interp(sizes, list(path), list(path.values())) for path in paths], axis=0
         )
-        means = [np.mean(by_size[size]) for size in sizes]
+        kept = columns_kept(cell)
+        star = {"symbol": "star", "size": 16}
+        traces.append(
+            line(
+                [kept],
+                [np.interp(kept, sizes, means)],
+                "Kept",
+                colour(position),
+                mode="markers",
+                marker=star,
+                showlegend=False,
+            )
+        )
         traces.append(
             line(sizes, means, selector_name(cell), colour(position), mode="lines+markers")
         )
