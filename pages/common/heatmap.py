@@ -58,7 +58,7 @@ def column_heatmap(draft: Draft, readable: list[str]) -> None:
         f"order as down. It uses at most {associations.SAMPLED_ROWS:,} sampled rows, and leaves "
         "out columns that are nearly empty or constant."
     )
-    display.chart(figures.heatmap(matrix))
+    display.chart(figures.heatmap(matrix), "How strongly columns go together")
     display.grid(
         [
             {"Strongest pairs": one, "with": other, "Strength": f"{strength:.2f}"}

@@ -24,12 +24,12 @@ TWO, THREE = (SIGNAL > 1).astype(int), np.digitize(SIGNAL, [-1, 0.5])
 
 def test_the_exact_svm_gives_the_librarys_margins():
     theirs = SVC(C=2, gamma=1 / X.var(axis=0).sum(), class_weight="balanced").fit(X, TWO)
-    ours = Svm(cost=2).fit(X, TWO).form_.raw(X)[:, 0]
+    ours = Svm(gamma=1.0, cost=2).fit(X, TWO).form_.raw(X)[:, 0]
     assert ours == pytest.approx(theirs.decision_function(X), abs=0.01)
 
 
 def test_the_approximate_svm_solves_the_librarys_problem_for_each_class():
-    form = Svm(cost=2, approximate=True).fit(X, THREE).form_
+    form = Svm(gamma=1.0, cost=2, approximate=True).fit(X, THREE).form_
     features = np.cos(X @ form.weights[0] + form.biases[0]) * np.sqrt(2 / 500)
     for label in range(3):
         theirs = LinearSVC(C=2, class_weight="balanced", intercept_scaling=30, dual=False, tol=1e-7)
@@ -72,11 +72,11 @@ def test_a_surrogate_explains_the_svm_and_is_saved_with_it(approximate):
     result = run(risk_recipe(choice, split=Split(kind="hold-out")), table_of(loans(1000)))
     model, new = open_model(model_bytes(result)).model, loans(2000, seed=1)
     surrogate = model.classifier.surrogate
-    on_new = r2_score(model.raw(new), model.classifier.explained_raw(new))
+    on_new = r2_score(model.classifier.raw(new), model.classifier.explained_raw(new))
     assert surrogate.fidelity == pytest.approx(on_new, abs=0.02)
     assert surrogate.describe() in result.summary.notes
     assert model.holds_rows != approximate
     found = waterfall(model, new.iloc[[0]])
     assert found.steps[-1].label == "What the surrogate misses"
     total = found.start + sum(step.contribution for step in found.steps)
-    assert total == pytest.approx(model.raw(new)[0, 0])
+    assert total == pytest.approx(model.classifier.raw(new)[0, 0])

@@ -19,7 +19,7 @@ def test_file_choices_and_results_outlast_page_changes(visit):
         "number_input", "Seed", 7
     )
     auc = visit.press("Train").app.metric[0].value
-    assert "an imbalance of" in visit.go("explore", explore="Blanks").text
+    assert "an imbalance of" in visit.go("explore", explore="What goes with what").text
     assert "depends most on “debt”" in visit.go("explain", explain="One case").text
     visit.go("models")
     assert (visit.widget("number_input", "Seed").value, visit.app.metric[0].value) == (7, auc)

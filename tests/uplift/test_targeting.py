@@ -149,7 +149,7 @@ def test_segments_find_the_step_in_skill(study):
         ([1.0, 2.0, 3.0], ["x is 3 or more", "x is under 3"]),
         ([1.0, 2.0, np.nan], ["x is blank", "x is given"]),
         ([1.00001, 1.00002, 1.00003], ["x is 1.00003 or more", "x is under 1.00003"]),
-        (pd.Categorical(["a", "c", "b"]), ["x is “b”", "x is one of “a” and “c”"]),
+        (pd.Categorical(["a", "c", "b"]), ["x is “b”", "x is “a” or “c”"]),
         (pd.Categorical(["a", "a", None]), ["x is “not provided”", "x is “a”"]),
         (
             pd.to_datetime(["2020", "2021", "2022"]),
