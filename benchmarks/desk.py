@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import sys
 import warnings
 
 import dice_ml
@@ -132,5 +133,6 @@ def changes(count=12):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    scorecards()
-    changes()
+    for part in (scorecards, changes):
+        if part.__name__ in sys.argv or len(sys.argv) == 1:
+            part()

@@ -76,7 +76,7 @@ def made_up_on(name):
 
 
 def main(names):
-    runs = {"Simulated": 400, "IBM attrition": 160, "Turnover": 100, "HR analytics": 40}
+    runs = {"Simulated": 400, "IBM attrition": 160, "Turnover": 80, "HR analytics": 30}
     heading("Table", "Runs", "`auto` supported", "`lgwum` supported", "Interval covers the truth")
     with threadpool_limits(1), using_threads(1):
         for name in names or runs:

@@ -15,10 +15,11 @@ from .card import Card, Characteristic, Slots
 from .newton import fit_ridge, one_hot, with_ones
 
 FINE_BINS = 50
-FEWEST_ROWS = 15
-PULL = 2.0  # rows at the overall rate that are added to each bin, so that none is infinite
+FEWEST_ROWS = 40
+FEWEST_CODED_ROWS = 15
+PULL = 5.0  # rows at the overall rate that are added to each bin, so that none is infinite
 PENALTY = 1.0
-LEAST_GAIN = 0.5  # in log-likelihood, for two neighbouring bins to stay apart
+LEAST_GAIN = 0.1  # in log-likelihood, for two neighbouring bins to stay apart
 
 
 class Scorecard(FormClassifier):
@@ -71,7 +72,7 @@ class Scorecard(FormClassifier):
         values = X[X[:, block.stop - 1] < 0.5, block.start] if plan.blanks else X[:, block.start]
         specials = _scaled(plan, self._codes())
         specials = (
-            specials[[(values == code).sum() >= FEWEST_ROWS for code in specials]]
+            specials[[(values == code).sum() >= FEWEST_CODED_ROWS for code in specials]]
             if len(specials)
             else specials
         )
@@ -98,7 +99,10 @@ class Scorecard(FormClassifier):
     def _binned(self, slots: Slots, batch: Batch, weights: Floats) -> Characteristic:
         places = slots.of(batch.X)
         rows, events = (_totals(places, each, slots.count) for each in (weights, weights * batch.y))
-        rate, least = events.sum() / rows.sum(), max(self.least_share * rows.sum(), FEWEST_ROWS)
+        rate, least = (
+            events.sum() / rows.sum(),
+            max(self.least_share * rows.sum(), min(FEWEST_ROWS, rows.sum() / 10)),
+        )
         chances = 2  # the free choices that the binning had, about
         if slots.is_number:
             ranges = len(slots.edges) + 1
@@ -137,7 +141,7 @@ class Scorecard(FormClassifier):
             _fit(rows, events).sum() - _fit(rows.sum(keepdims=True), events.sum(keepdims=True))[0]
         )
         # A column that does no better than its free choices would by luck earns no points.
-        evidence *= 2 * gain > chances + np.sqrt(2 * chances)
+        evidence *= 2 * gain > chances
         return Characteristic(slots, bins, rows, events, evidence, evidence)
 
     def _merged(self, rows: Floats, events: Floats, least: float, rising: bool) -> Integers:
