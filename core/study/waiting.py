@@ -7,8 +7,8 @@ from ..data.table import Table
 from .recipe import Choice, Grid, Recipe, RiskTask, Stage
 
 LONG_SECONDS = 60
-# One core's seconds for one fit: a fixed part, and a part for each million cells. They come from
-# the benchmarks, and are right to within a factor of two or three.
+# One core's seconds for one fit: a fixed part, and a part for each million cells. They are rough
+# estimates, enough to tell a short wait from a long one.
 _USUAL = (0.3, 1.0)
 _PACES = {
     "none": (0.0, 0.0),
