@@ -56,7 +56,7 @@ def choose(page, label, option):
     box.fill(option)
     page.get_by_role("option", name=option).first.click()
     page.wait_for_timeout(100)
-    page.get_by_role("heading", level=1).click(force=True)  # closes a list that takes several
+    page.locator("h1").first.click(force=True)  # closes a list that takes several
     settle(page)
 
 
