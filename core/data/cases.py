@@ -1,5 +1,6 @@
 """The rows that a model learns from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -9,10 +10,9 @@ import pandas as pd
 from ..base.arrays import Floats, Integers
 from ..base.errors import UserError, counted
 from ..base.reporter import note
+from .groups import duplicate_groups, joined_by_id
 from .preparation import as_numbers
 from .table import Table
-
-FEWEST_GROUPS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +42,14 @@ class Cases:
 
 
 def gather_cases(
-    table: Table, features: list[str], labels: Integers, class_count: int, date_column: str | None
+    table: Table,
+    features: list[str],
+    labels: Integers,
+    class_count: int,
+    date_column: str | None,
+    ids: Sequence[str] = (),
 ) -> Cases:
-    """The table's rows that have a label (-1 is none), with their duplicates found."""
+    """The table's rows that have a label (-1 is none), grouped where they or their `ids` repeat."""
     if not features:
         raise UserError("No column is left to predict from; give at least one the role “feature”.")
     rows = np.flatnonzero(labels >= 0)
@@ -52,34 +57,10 @@ def gather_cases(
     if len(rows) < len(frame):
         frame = frame.take(rows)
     dates = None if date_column is None else _dates(table, date_column, rows)
-    return Cases(frame, labels[rows], class_count, rows, duplicate_groups(frame), dates)
-
-
-def duplicate_groups(frame: pd.DataFrame) -> Integers:
-    """One number for each set of identical rows, or for each row where repeats are natural.
-
-    The outcome is no part of the comparison: parting twins by outcome would teach a model the
-    opposite of what it is then tested on.
-    """
-    groups, distinct = pd.factorize(pd.util.hash_pandas_object(frame, index=False))
-    repeats = len(frame) - len(distinct)
-    if not repeats:
-        return groups
-    # Columns shuffled one by one show how many repeats so few values would give by chance.
-    generator = np.random.default_rng(0)
-    shuffled = frame.apply(lambda column: column.array.take(generator.permutation(len(frame))))
-    by_chance = int(pd.util.hash_pandas_object(shuffled, index=False).duplicated().sum())
-    if len(distinct) < FEWEST_GROUPS or by_chance >= 0.8 * repeats:
-        note(
-            f"{counted(repeats, 'row')} repeat another, as is natural with so few distinct "
-            "values; they count as separate cases."
-        )
-        return np.arange(len(frame))
-    note(
-        f"{counted(repeats, 'row')} repeat another in every feature; identical rows stay on "
-        "the same side of every split."
-    )
-    return groups
+    groups = duplicate_groups(frame)
+    for name in ids:
+        groups = joined_by_id(groups, table.frame[name].take(rows))
+    return Cases(frame, labels[rows], class_count, rows, groups, dates)
 
 
 def _dates(table: Table, column: str, rows: Integers) -> Floats:

@@ -7,7 +7,8 @@ from ..balance.batches import Batch
 from ..balance.fuzzy import cluster
 from ..base.arrays import Floats, Integers
 from ..base.reporter import collecting_notes, note, publish
-from ..data.cases import Cases, duplicate_groups
+from ..data.cases import Cases
+from ..data.groups import duplicate_groups
 from ..data.splits import k_folds
 from .base import FormClassifier
 from .clusters import FoundCluster

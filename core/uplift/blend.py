@@ -56,7 +56,7 @@ def fit_blend(
     surprise = good - directions @ np.linalg.lstsq(directions, good)[0]
     variance = np.maximum(outcome.held_out * (1 - outcome.held_out), LEAST_VARIANCE)
     variance *= max(np.mean(surprise**2 / variance), 1e-3)
-    # Copies of a row are one piece of evidence between them.
+    # Copies of a row, or rows of one person, are one piece of evidence between them.
     variance *= np.bincount(training.groups)[training.groups]
 
     sparse = Sparse(X)

@@ -7,7 +7,8 @@ from scipy.stats.contingency import association
 from core.base.errors import UserError
 from core.base.reporter import collecting_notes
 from core.data import associations, profiles
-from core.data.cases import duplicate_groups, gather_cases
+from core.data.cases import gather_cases
+from core.data.groups import duplicate_groups, joined_by_id
 from core.data.preparation import Binning, Preparation
 from core.data.splits import Split, inner_folds, outer_folds
 
@@ -64,6 +65,12 @@ def test_repeats_among_few_distinct_rows_are_natural():
     with collecting_notes() as notes:
         assert len(set(duplicate_groups(frame))) == 900
     assert "natural" in notes[0]
+
+
+def test_ids_and_duplicates_link_rows_but_blanks_and_fillers_do_not():
+    ids = pd.Series(["a", "a", "b", "b", None, None, *["none"] * 30], name="who")
+    twins = np.array([0, 1, 1, *range(2, 35)])
+    assert joined_by_id(twins, ids).tolist() == [0, 0, 0, 0, *range(1, 33)]
 
 
 def test_a_date_split_tests_on_later_rows_inside_and_out():

@@ -154,3 +154,19 @@ def test_dates_are_features_too():
         (frame.pop("debt") * 20).round(), unit="D"
     )
     assert next(iter(run(risk_recipe(), table_of(frame)).summary.importances)) == "opened"
+
+
+def test_several_rows_for_one_person_do_not_flatter_a_model():
+    """The outcome is a coin toss for each person, whose pay would identify them across folds."""
+    random = np.random.default_rng(0)
+    people = pd.DataFrame(
+        {
+            "employee_id": np.arange(300) + 7000,
+            "pay": random.normal(size=300).round(4),
+            "bad": random.integers(2, size=300),
+        }
+    )
+    months = people.merge(pd.DataFrame({"month": range(1, 9)}), how="cross")
+    summary = run(risk_recipe("lightgbm"), table_of(months)).summary
+    assert summary.metrics["auc"].low < 0.5 < summary.metrics["auc"].high
+    assert "2,400 rows share their “employee_id”" in " ".join(summary.notes)

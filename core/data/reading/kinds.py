@@ -134,8 +134,7 @@ def _is_id(words: str, vocabulary: Vocabulary, is_code: bool) -> bool:
         return False
     distinct = pc.count_distinct(vocabulary.texts).as_py()
     # One person may have several rows.
-    share = 0.2 if is_named and distinct > 100 else 0.9
-    return bool(distinct > 1 and distinct >= rows * share)
+    return bool((is_named and distinct > 100) or (distinct > 1 and distinct >= rows * 0.9))
 
 
 def _kind_of_text(words: str, vocabulary: Vocabulary, sample: pa.Array) -> Kind:
