@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations, product
 from typing import Any, Literal
 
@@ -12,7 +13,7 @@ from ..base.arrays import Floats
 from ..data.names import is_age, is_geography, protected_trait
 from ..data.preparation import CategoryPlan, Plan
 from ..study.model import RiskModel
-from .editing import Values, usual_values, variants
+from .editing import Values, ordered_sample, usual_values, variants
 
 Limit = Literal["free", "up", "down", "locked"]
 MOST_ADVICE = 3
@@ -115,23 +116,15 @@ def _moves(plan: Plan, now: Any, column: "pd.Series[Any]", limit: Limit) -> list
         return []
     if isinstance(plan, CategoryPlan):
         return [Move(plan.name, level, CATEGORY_EFFORT) for level in plan.levels if level != now]
-    grid = usual_values(column, GRID, 0.02)
+    ordered = ordered_sample(column)
+    grid = usual_values(ordered, GRID, 0.02)
     if plan.kind == "number" and not plan.whole:
         grid = sorted({float(f"{value:.3g}") for value in grid})
-    ordered = column.iloc[:: len(column) // 20_000 + 1].dropna().sort_values().array
-
-    def place(value: Any) -> float:
-        return (
-            float(ordered.searchsorted(value) + ordered.searchsorted(value, "right"))
-            / 2
-            / len(ordered)
-        )
-
     allowed = [v for v in grid if (v > now and limit != "down") or (v < now and limit != "up")]
-    start = place(now) if allowed else 0
-    return sorted(
-        (Move(plan.name, v, abs(place(v) - start)) for v in allowed), key=lambda move: move.effort
-    )
+    wanted = np.array([now, *allowed], ordered.dtype)
+    start, *places = (ordered.searchsorted(wanted) + ordered.searchsorted(wanted, "right")) / 2
+    efforts = [abs(place - start) / len(ordered) for place in places]
+    return sorted(map(partial(Move, plan.name), allowed, efforts), key=lambda move: move.effort)
 
 
 def _useful(moves: list[Move], gains: Floats) -> list[list[Move]]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ..base.arrays import Floats
 from ..data.preparation import CategoryPlan, NumberPlan, Plan
@@ -35,14 +36,13 @@ def variants(
     model: RiskModel, values: Values, changes: Sequence[Mapping[str, Any]] = ({},)
 ) -> pd.DataFrame:
     """One row for each set of changes to the case."""
+    cells = {plan.name: np.full(len(changes), values[plan.name], object) for plan in model.plans}
+    for row, one in enumerate(changes):
+        for name, value in one.items():
+            cells[name][row] = value
     kinds = {"category": "category", "date": "datetime64[us]", "number": "float64"}
     return pd.DataFrame(
-        {
-            plan.name: pd.Series(
-                [one.get(plan.name, values[plan.name]) for one in changes], dtype=kinds[plan.kind]
-            )
-            for plan in model.plans
-        }
+        {plan.name: pd.Series(cells[plan.name], dtype=kinds[plan.kind]) for plan in model.plans}
     )
 
 
@@ -78,7 +78,7 @@ def sweep(
     if isinstance(plan, CategoryPlan):
         points = [*plan.levels[:20], *([None] if plan.blanks else [])]
     else:
-        points = usual_values(column, SWEEP_POINTS, 0.005)
+        points = usual_values(ordered_sample(column), SWEEP_POINTS, 0.005)
     if values[plan.name] is not None and values[plan.name] not in points:
         points.append(values[plan.name])
     points = points if isinstance(plan, CategoryPlan) else sorted(points)
@@ -86,12 +86,18 @@ def sweep(
     return points, model.probabilities(changed)[:, label]
 
 
-def usual_values(column: "pd.Series[Any]", count: int, tail: float) -> list[Any]:
+def ordered_sample(column: "pd.Series[Any]") -> NDArray[Any]:
+    """Up to 20,000 of a column's numbers or dates, sorted and without blanks."""
+    values = column.to_numpy()[:: len(column) // 20_000 + 1]
+    return np.sort(values[~np.isnan(values)])
+
+
+def usual_values(ordered: NDArray[Any], count: int, tail: float) -> list[Any]:
     """Real values at evenly spaced quantiles, leaving out each tail."""
-    present = column.iloc[:: len(column) // 20_000 + 1].dropna()
-    if present.empty:
+    if not len(ordered):
         return []
-    return list(present.quantile(np.linspace(tail, 1 - tail, count), "nearest").drop_duplicates())
+    places = (np.linspace(tail, 1 - tail, count) * (len(ordered) - 1)).round().astype(int)
+    return pd.Series(np.unique(ordered[places])).tolist()
 
 
 def in_own_units(plan: NumberPlan, number: float) -> Any:
