@@ -11,7 +11,7 @@ from core.base.errors import UserError
 from core.base.reporter import announce, collecting_notes, reporting
 from core.data.reading.read import read_bytes, read_path
 from core.data.roles import with_overrides
-from core.data.settings import ReadSettings
+from core.data.settings import ReadSettings, SettingNeededError
 from core.data.table import Table
 from core.data.target import OUTCOME, TREATMENT, Target
 from core.data.target_choice import resolve_target
@@ -23,6 +23,13 @@ from core.uplift.treatments import by_threshold
 
 from . import printing
 from .cluster import cluster_pool
+
+_FLAGS = {
+    "decimal": "--decimal . or --decimal ,",
+    "day_first": "--day-first or --month-first",
+    "ragged": "--ragged pad or --ragged skip",
+    "kinds": "--kind",
+}
 
 
 def perform(options: Namespace) -> None:
@@ -47,6 +54,9 @@ def perform(options: Namespace) -> None:
             answer = commands[options.command](options)
     except ValidationError as error:
         raise invalid_setting(error) from None
+    except SettingNeededError as error:
+        flag = _FLAGS.get(error.setting, f"--{error.setting.replace('_', '-')}")
+        raise UserError(f"{str(error).removesuffix('.')} ({flag}).") from None
     answer["notes"] = [*notes, *answer.get("notes", [])]
     printing.show(answer, as_json=options.json)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 import pandas as pd
@@ -21,6 +21,7 @@ class Column:
     missing: int
     distinct: int
     suspected_codes: tuple[str, ...] = ()  # values such as "-9" that may stand for "unknown"
+    is_percentage: bool = False  # its numbers were written with a % sign
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +39,18 @@ class Table:
     columns: Mapping[str, Column]
     notes: tuple[str, ...]
     sheets: tuple[str, ...] = ()  # all of a workbook's sheets
+    # The values as they were read, of any column that has since been put on another scale.
+    rescaled: Mapping[str, "pd.Series[float]"] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.frame)
 
     def named(self, kind: Kind) -> list[str]:
         return [name for name, column in self.columns.items() if column.kind == kind]
+
+    @property
+    def percentages(self) -> list[str]:
+        return [name for name, column in self.columns.items() if column.is_percentage]
 
     def typed(self) -> pd.DataFrame:
         """The rows and columns of `frame` as they were typed. Headers may be blank or repeated."""

@@ -17,8 +17,9 @@ EXCEL_ROWS = 2**20
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
-def csv_pieces(frame: pd.DataFrame) -> Iterator[bytes]:
+def csv_pieces(frame: pd.DataFrame, decimal: str | None = None) -> Iterator[bytes]:
     """UTF-8 CSV, a piece at a time, with nothing in it that a spreadsheet would run."""
+    separator = ";" if decimal == "," else ","  # as a spreadsheet with that decimal mark expects
     headers = for_spreadsheet(
         pd.Series([str(name) for name in frame.columns], dtype="str")
     ).tolist()
@@ -29,12 +30,14 @@ def csv_pieces(frame: pd.DataFrame) -> Iterator[bytes]:
             for _, column in piece.items()
         ]
         inert = pd.DataFrame(dict(enumerate(columns)))
-        yield inert.to_csv(index=False, header=False if start else headers).encode()
+        yield inert.to_csv(
+            index=False, header=False if start else headers, sep=separator, decimal=decimal or "."
+        ).encode()
 
 
-def csv_download(frame: pd.DataFrame) -> bytes:
+def csv_download(frame: pd.DataFrame, decimal: str | None = None) -> bytes:
     """Downloads are mostly opened in Excel, which needs the mark to read UTF-8."""
-    return b"".join([BYTE_ORDER_MARK, *csv_pieces(frame)])
+    return b"".join([BYTE_ORDER_MARK, *csv_pieces(frame, decimal)])
 
 
 def excel_bytes(frame: pd.DataFrame) -> bytes:

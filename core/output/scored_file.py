@@ -60,7 +60,7 @@ class ScoredFile:
         content = (
             workbook_of(table, added)
             if suffix == ".xlsx"
-            else csv_download(beside_typed(table, added))
+            else csv_download(beside_typed(table, added), table.found.decimal)
         )
         inputs = table.frame.head(ROWS_SHOWN).drop(columns=added.columns, errors="ignore")
         return cls(
@@ -73,7 +73,7 @@ def workbook_of(table: Table, added: pd.DataFrame) -> bytes:
     frame = beside_typed(table, added)
     for position, (name, column) in enumerate(table.columns.items()):
         if column.kind == "number":
-            typed, values = frame.iloc[:, position], table.frame[name]
+            typed, values = frame.iloc[:, position], table.rescaled.get(name, table.frame[name])
             plain = values.notna() & typed.str.fullmatch(
                 r" *[-+]?[\d.,]+(?:[eE][-+]?\d+)? *", na=False
             )

@@ -38,6 +38,7 @@ class Summary(Value):
     metrics: dict[str, Estimate] = {}
     spreads: dict[str, Spread]  # of each feature, for measuring drift
     score_spread: Spread
+    percentages: list[str] = []  # the columns whose numbers had a % sign
     versions: dict[str, str] = Field(default_factory=installed_versions)
     importances: dict[str, float]  # mean absolute SHAP value, largest first
     explained_rows: int

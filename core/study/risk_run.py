@@ -149,6 +149,7 @@ def _summary(
         class_counts=cases.counts().tolist(),
         baseline={name: finite(value) for name, value in baseline.items()},
         spreads=spreads(cases.frame, model.plans),
+        percentages=table.percentages,
         score_spread=Spread.of(pd.Series(predictions.probabilities[:, int(two_classes)])),
         bands=risk_bands(predictions.probabilities[:, 1], predictions.labels)
         if two_classes

@@ -95,6 +95,7 @@ def run_uplift(recipe: Recipe, task: UpliftTask, table: Table) -> UpliftResult:
         importances=explanation.importances(),
         explained_rows=len(explanation.frame),
         spreads=spreads(cases.frame, fitted.model.plans),
+        percentages=table.percentages,
         score_spread=Spread.of(
             pd.Series(fitted.model.uplift(cases.frame.take(sample_rows(len(cases), 20_000))))
         ),

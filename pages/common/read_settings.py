@@ -45,7 +45,7 @@ def read_settings_form(
         ):
             now, detected = getattr(given, name), getattr(found, name)
             chosen[name] = place.selectbox(
-                f"**{label}** (“{name}”): choose this" if name == needed else label,
+                f"**{label}: choose this**" if name == needed else label,
                 options,
                 index=list(options).index(now) if now in options else None,
                 format_func=options.__getitem__,

@@ -356,3 +356,18 @@ def test_size_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(UserError, match="unpacks"):
         read(FORMS["workbook"])
+
+
+def test_a_workbook_gives_percentages_and_padded_ids_as_it_shows_them():
+    book = openpyxl.Workbook()
+    book.active.append([None, "loan", "rate", "pay"])
+    for number, rate in enumerate([0.135, 0.07, 1], 41):
+        book.active.append([None, number, rate, number * 10])
+        for cell, code in zip(
+            book.active[book.active.max_row][1:], ["00000", "0.0%", '0" %"'], strict=True
+        ):
+            cell.number_format = code
+    book.save(saved := io.BytesIO())
+    as_text = read("loan,rate,pay\n00041,13.5%,410\n00042,7%,420\n00043,100%,430\n")
+    assert values(read(saved.getvalue())) == values(as_text)
+    assert values(as_text)["rate"] == [13.5, 7, 100]

@@ -82,6 +82,42 @@ def test_drift_and_performance_on_a_new_file(result):
     assert not shifted.metrics
 
 
+RATES = {
+    "signed": lambda debt: debt.map("{}%".format),
+    "plain": lambda debt: debt,
+    "fraction": lambda debt: debt / 100,
+}
+
+
+@pytest.mark.parametrize(
+    ("trained", "new"),
+    [("signed", "fraction"), ("fraction", "signed"), ("signed", "plain"), ("plain", "signed")],
+)
+@pytest.mark.parametrize("rows", [1, 50])
+def test_percentages_are_scored_on_the_training_scale(trained, new, rows):
+    def written(frame, way):
+        return frame.assign(debt=RATES[way](frame["debt"]))
+
+    model = open_model(model_bytes(run(risk_recipe(), table_of(written(loans(), trained)))))
+    alike, unlike = (
+        pd.read_excel(
+            io.BytesIO(scored(model, written(loans(rows, 1), way), suffix=".xlsx").content),
+            engine="openpyxl",
+        )
+        for way in (trained, new)
+    )
+    assert unlike["risk"].tolist() == pytest.approx(alike["risk"].tolist())
+    assert unlike["debt"].tolist() == pytest.approx(RATES[new](loans(rows, 1)["debt"]).tolist())
+
+
+def test_a_download_keeps_the_files_decimal_comma(result):
+    new = loans(30, 1)
+    source = new.to_csv(index=False, sep=";", decimal=",").encode()
+    content = ScoredFile.of(result, source, "new.csv", ReadSettings(), "none", ".csv").content
+    found = pd.read_csv(io.BytesIO(content), sep=";", decimal=",")
+    assert found.equals(pd.read_csv(io.BytesIO(scored(result, new).content)))
+
+
 def test_reasons_are_for_flagged_rows_unless_all_are_asked_for(result):
     flagged, everyone = (
         pd.read_csv(io.BytesIO(scored(result, loans(200, 1), which).content))

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ...base.errors import counted, quoted
@@ -54,8 +55,8 @@ def _first_row(chosen: NDArray[np.bool_], vocabulary: Vocabulary) -> int:
     return int(chosen[vocabulary.codes].argmax()) + 1
 
 
-def describe(name: str, kind: Kind, values: "pd.Series[Any]") -> Column:
-    missing = int(values.isna().sum())
+def describe(name: str, parsed: Parsed, values: "pd.Series[Any]") -> Column:
+    kind, missing = parsed.kind, int(values.isna().sum())
     if kind != "number":
         return Column(name, kind, missing, values.nunique())
     numbers = values.to_numpy()
@@ -66,7 +67,8 @@ def describe(name: str, kind: Kind, values: "pd.Series[Any]") -> Column:
             f"In “{name}”, {quoted(codes)} may stand for “unknown”; if so, the read settings can "
             "make it a blank."
         )
-    return Column(name, kind, missing, len(distinct), codes)
+    is_percentage = bool(pc.any(pc.ends_with(parsed.vocabulary.texts[:100], "%")).as_py())
+    return Column(name, kind, missing, len(distinct), codes, is_percentage)
 
 
 def is_constant(column: Column) -> bool:

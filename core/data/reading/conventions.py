@@ -28,13 +28,13 @@ _QUESTIONS: Mapping[Kind, _Question] = {
             "usual": "the comma as a thousands mark and the point as decimal",
             "other": "the point as a thousands mark and the comma as decimal",
         },
-        "set “decimal” to “.” or “,”",
+        "choose the decimal mark",
     ),
     "date": _Question(
         "day_first",
         {"usual": True, "other": False},
         {"usual": "the day first", "other": "the month first"},
-        "set “day_first” to true or false",
+        "choose which comes first",
     ),
 }
 
@@ -75,7 +75,7 @@ class Conventions:
         if not way:
             raise SettingNeededError(
                 f"In the column “{name}”, “{example}” can be read with {question.wording['usual']} "
-                f"or {question.wording['other']}; {question.remedy} in the read settings.",
+                f"or {question.wording['other']}; {question.remedy}.",
                 question.setting,
             )
         note(f"In “{name}”, values such as “{example}” were read with {question.wording[way]}.")

@@ -5,9 +5,10 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import chardet
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
@@ -21,6 +22,10 @@ from .layout import HEAD_ROWS, Layout, Row, find_layout, usual_width
 
 _SEPARATORS = "\t;|,"  # on a tie the first wins, since commas also occur inside numbers
 _HEAD_CHARACTERS = 1_000_000
+_LINES_NAMED = 5
+_COUNTED_AT_ONCE = 1 << 18
+_DETECTION: dict[str, Any] = {"max_bytes": MAX_FILE_BYTES}
+Bytes = bytes | memoryview
 
 
 class _Dialect(NamedTuple):
@@ -33,43 +38,53 @@ class _Dialect(NamedTuple):
 
 
 def read_delimited(source: bytes, settings: ReadSettings) -> Grid:
-    check_shape(rows=(source.count(b"\n") or source.count(b"\r")) - HEAD_ROWS)
-    encoding = settings.encoding or chardet.detect(source, max_bytes=MAX_FILE_BYTES)["encoding"]
+    check_shape(rows=_line_count(source) - HEAD_ROWS)
+    encoding = settings.encoding or chardet.detect(source, **_DETECTION)["encoding"]
     if encoding is None:
         raise UserError("The file is not a table; save it as CSV or as an Excel workbook.")
     try:
-        return _read(io.TextIOWrapper(io.BytesIO(source), encoding), settings)
+        text = source.decode(encoding).encode()
     except (UnicodeError, LookupError):
         raise SettingNeededError(
             f"The file cannot be read as “{encoding}”; choose another encoding.", "encoding"
         ) from None
+    return _read(text, settings.but(encoding=encoding))
 
 
-def _read(text: io.TextIOWrapper, settings: ReadSettings) -> Grid:
-    lines = text.readlines(_HEAD_CHARACTERS)
+def _read(text: bytes, settings: ReadSettings) -> Grid:
+    lines = _lines(text).readlines(_HEAD_CHARACTERS)
     start = "".join(lines[:3]).lstrip()
     if re.match(r'(?i)<(!doctype|html|\?xml|table)\b|\[?\s*\{\s*"|%PDF', start):
         raise UserError("The file is not a plain table; save it as CSV or as an Excel workbook.")
-    declared = re.match(r'(?i)"?sep=([\t !#-~])"?\W*?\n', start)
-    if declared:
-        lines[0] = "\n"
-    separator = settings.separator or (declared[1] if declared else _likely_separator(lines))
-    dialect = _Dialect.of(separator, lines)
-    layout = find_layout(_head(lines, dialect), settings.header_line)
+    declared = re.match(r'(?i)"?sep=([\t !#-~])"?\W*?[\r\n]', start)
+    head = ["\n", *lines[1:]] if declared else lines
+    separator = settings.separator or (declared[1] if declared else _likely_separator(head))
+    dialect = _Dialect.of(separator, head)
+    layout = find_layout(_head(head, dialect), settings.header_line)
 
     skipped = layout.first_line - 1
-    body = ("".join(lines[skipped:]) + text.read()).encode()
+    body = memoryview(text)[len("".join(lines[:skipped]).encode()) :]
     cells = _split_regular(body, dialect, layout.width)
-    if cells is None or len(cells) != body.count(b"\n") + (not body.endswith(b"\n")):
+    if b'"' in text and (cells is None or len(cells) != _line_count(body)):
         _check_quotes(body, dialect, skipped)
     if cells is None:
         rows = _rows(_lines(body), dialect, skipped)
         cells = stack_rows(_evened(rows, layout, settings), layout.width)
-    return Grid(layout.header, cells, settings.but(encoding=text.encoding, separator=separator))
+    return Grid(layout.header, cells, settings.but(separator=separator))
 
 
-def _lines(body: bytes) -> Iterator[str]:
-    return io.TextIOWrapper(io.BytesIO(body), "utf-8")
+def _line_count(text: Bytes) -> int:
+    codes = np.frombuffer(text, np.uint8)
+    pieces = np.array_split(codes, len(codes) // _COUNTED_AT_ONCE + 1)
+    for end in b"\n\r":
+        if ends := sum(int(np.count_nonzero(piece == end)) for piece in pieces):
+            return ends + int(codes[-1] != end)
+    return 1
+
+
+def _lines(text: Bytes) -> io.TextIOWrapper:
+    """Each line keeps its own ending."""
+    return io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="")
 
 
 def _rows(lines: Iterator[str], dialect: _Dialect, skipped: int = 0) -> Iterator[Row]:
@@ -94,7 +109,8 @@ def _head(lines: list[str], dialect: _Dialect) -> list[Row]:
 def _likely_separator(lines: list[str]) -> str:
     """The separator that splits the most rows into the same number of cells."""
     # Cut short, so that a wrong separator cannot make a cell too long for the csv module.
-    sample = io.StringIO("".join(lines[:HEAD_ROWS])[: csv.field_size_limit() - 1]).readlines()
+    start = "".join(lines[:HEAD_ROWS])[: csv.field_size_limit() - 1]
+    sample = _lines(start.encode()).readlines()
 
     def fit(separator: str) -> tuple[int, int]:
         rows = _head(sample, _Dialect.of(separator, sample))
@@ -112,7 +128,7 @@ def _likely_separator(lines: list[str]) -> str:
     return best if rows else ","
 
 
-def _split_regular(body: bytes, dialect: _Dialect, width: int) -> pa.Table | None:
+def _split_regular(body: Bytes, dialect: _Dialect, width: int) -> pa.Table | None:
     """The quick way, which serves when every row has the same number of cells."""
     if dialect.padded:  # Arrow cannot skip the spaces
         return None
@@ -132,10 +148,8 @@ def _split_regular(body: bytes, dialect: _Dialect, width: int) -> pa.Table | Non
         return None
 
 
-def _check_quotes(body: bytes, dialect: _Dialect, skipped: int) -> None:
+def _check_quotes(body: Bytes, dialect: _Dialect, skipped: int) -> None:
     """A quote that is never closed would swallow the rows below it without a word."""
-    if b'"' not in body:
-        return
     reader = csv.reader(
         _lines(body), delimiter=dialect.separator, skipinitialspace=dialect.padded, strict=True
     )
@@ -156,7 +170,7 @@ def _open_quote(line: int) -> UserError:
 
 def _evened(rows: Iterator[Row], layout: Layout, settings: ReadSettings) -> Iterator[list[str]]:
     """Rows of one width. Those of another are refused, padded or skipped, as the user chose."""
-    ragged: list[Row] = []
+    ragged: list[int] = []
     remarks: list[Row] = []  # harmless if nothing follows them
     for row in rows:
         if len(row.cells) < layout.width and is_footnote(row.cells):
@@ -167,7 +181,7 @@ def _evened(rows: Iterator[Row], layout: Layout, settings: ReadSettings) -> Iter
             if not is_even:
                 if settings.ragged is None:
                     raise _ragged_error(waiting, layout.width)
-                ragged.append(Row(waiting.line, []))
+                ragged.append(waiting.line)
             if is_even or settings.ragged == "pad":
                 yield waiting.cells
         remarks.clear()
@@ -176,13 +190,14 @@ def _evened(rows: Iterator[Row], layout: Layout, settings: ReadSettings) -> Iter
         action = "Left out" if settings.ragged == "skip" else "Padded or cut to fit"
         note(
             f"{action} {counted(len(ragged), 'row')} with too few or too many cells, "
-            f"the first on line {ragged[0].line:,}."
+            f"on line {', line '.join(f'{line:,}' for line in ragged[:_LINES_NAMED])}"
+            f"{' and others' * (len(ragged) > _LINES_NAMED)}."
         )
 
 
 def _ragged_error(row: Row, width: int) -> UserError:
     return SettingNeededError(
         f"Line {row.line:,} has {counted(len(row.cells), 'cell')} where the table has {width:,}; "
-        "mend that line, or set “ragged” to “pad” or “skip” in the read settings.",
+        "mend that line, or choose whether such rows are padded or left out.",
         "ragged",
     )

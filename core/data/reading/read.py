@@ -76,7 +76,7 @@ def read_table(
                     raise
                 current = parse_as("text", current.vocabulary)
                 series = text_values(column, "text", current.vocabulary)
-            summary = describe(column, current.kind, series)
+            summary = describe(column, current, series)
             if column not in kinds and is_constant(summary):
                 series, summary = as_constant(series), replace(summary, kind="constant")
             values[column], columns[column] = series, summary

@@ -5,8 +5,8 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 from python_calamine import (
     CalamineError,
@@ -21,6 +21,7 @@ from ...base.errors import UserError, quoted
 from ...base.reporter import note
 from ..limits import check_shape, check_sheet_area, check_unpacked_size
 from ..settings import ReadSettings, SettingNeededError
+from .cell_formats import Shown, shown_numbers
 from .grid import Grid, stack_rows
 from .layout import HEAD_ROWS, Row, find_layout
 from .spelling import fold, number_label
@@ -33,9 +34,12 @@ def is_workbook(source: bytes) -> bool:
 
 
 def read_workbook(source: bytes, settings: ReadSettings) -> Grid:
+    is_xlsx = False
     try:
         if source.startswith(_ZIP):
-            _check_size(zipfile.ZipFile(io.BytesIO(source)))
+            archive = zipfile.ZipFile(io.BytesIO(source))
+            _check_size(archive)
+            is_xlsx = "xl/workbook.xml" in archive.namelist()
         book = CalamineWorkbook.from_filelike(io.BytesIO(source))
         names = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         sheet = _chosen_sheet(book, names, settings.sheet)
@@ -46,11 +50,11 @@ def read_workbook(source: bytes, settings: ReadSettings) -> Grid:
         ) from None
     check_shape(sheet.height - HEAD_ROWS, sheet.width)
 
+    layout = find_layout(list(islice(_rows(sheet, {}, set()), HEAD_ROWS)), settings.header_line)
+    shown = shown_numbers(source, sheet.name, layout.first_line) if is_xlsx else {}
     stored_numbers: set[int] = set()
-    rows = _rows(sheet, stored_numbers)
-    head = list(islice(rows, HEAD_ROWS))
-    layout = find_layout(head, settings.header_line)
-    data = (row.cells for row in chain(head, rows) if row.line >= layout.first_line)
+    rows = _rows(sheet, shown, stored_numbers)
+    data = (row.cells for row in rows if row.line >= layout.first_line)
     cells = stack_rows(data, layout.width)
     found = settings.but(sheet=sheet.name)
     return Grid(layout.header, cells, found, tuple(names), frozenset(stored_numbers))
@@ -87,9 +91,11 @@ def _chosen_sheet(book: CalamineWorkbook, names: list[str], wanted: str | None) 
     return sheet
 
 
-def _rows(sheet: CalamineSheet, stored_numbers: set[int]) -> Iterator[Row]:
+def _rows(
+    sheet: CalamineSheet, shown: Mapping[int, Shown], stored_numbers: set[int]
+) -> Iterator[Row]:
     """The rows that are not blank, as text. Adds the columns that hold fractions to the set."""
-    if not sheet.height:
+    if not sheet.start:
         return
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     for line, values in enumerate(rows, start=1):
@@ -97,6 +103,10 @@ def _rows(sheet: CalamineSheet, stored_numbers: set[int]) -> Iterator[Row]:
             place for place, value in enumerate(values) if isinstance(value, float) and value % 1
         )
         cells = [_as_text(value) for value in values]
+        for place, write in shown.items():
+            # Calamine leaves out the empty columns on the left.
+            if isinstance(value := values[place - sheet.start[1]], float):
+                cells[place - sheet.start[1]] = write(value)
         if any(map(str.strip, cells)):
             yield Row(line, cells)
 
