@@ -77,7 +77,7 @@ if not in_use:
     )
 
 earnings, bands, fairness, ages = lazy_tabs(
-    draft, "cut-off", ["What it earns", "Risk bands", "Who bears it", "Vintages"]
+    "cut-off", ["What it earns", "Risk bands", "Who bears it", "Vintages"]
 )
 if earnings.open:
     with earnings:

@@ -8,6 +8,7 @@ from core.data.target import TARGET
 from core.jobs.calls import run_recipe
 from core.output.escaping import for_markdown
 from pages.common import checklist, display, loading
+from pages.common.inputs import open_tab
 from pages.common.read_settings import read_settings_form
 from pages.common.roles import roles_editor
 from pages.common.targets import target_picker
@@ -56,7 +57,7 @@ except UserError as error:
 with st.container(horizontal=True, vertical_alignment="center"):
     if st.button("Train a risk model", type="primary", disabled=recipe is None) and recipe:
         start("risk", run_recipe, recipe, table)
-        draft.choices["models tab"] = "One model"
+        open_tab("models", "One model")
         st.switch_page("pages/models.py")
     st.page_link("pages/explore.py", label="Explore the columns", icon=":material/bar_chart:")
     st.page_link(

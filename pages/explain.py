@@ -9,7 +9,7 @@ from core.output.escaping import for_markdown
 from core.output.figures import explanations as figures
 from pages.common import display
 from pages.common.cases import case_picker
-from pages.common.inputs import kept, one_of
+from pages.common.inputs import kept, lazy_tabs, one_of
 from pages.common.work import trained
 
 st.title("Explain")
@@ -32,9 +32,7 @@ with top:
     if surrogate := result.model.classifier.surrogate:
         st.caption(surrogate.describe())
 
-overall, by_column, one_case = st.tabs(
-    ["All cases", "One column", "One case"], key="explain tab", on_change="rerun"
-)
+overall, by_column, one_case = lazy_tabs("explain", ["All cases", "One column", "One case"])
 sampled = f"SHAP values of {summary.method} on a sample of {len(sample.frame):,} rows."
 cut = f" These are the top {figures.MOST_COLUMNS} of {len(weights)} columns." * (
     len(weights) > figures.MOST_COLUMNS

@@ -7,7 +7,7 @@ from core.data import profiles
 from core.output.figures import explore as figures
 from pages.common import display
 from pages.common.heatmap import column_heatmap
-from pages.common.inputs import kept, one_of
+from pages.common.inputs import kept, lazy_tabs, one_of
 
 st.title("Explore")
 draft = display.open_draft(with_target=True)
@@ -25,8 +25,8 @@ readable = [
     name for name, column in table.columns.items() if column.kind in ("number", "category", "date")
 ]
 columns = [name for name in readable if name != target.column]
-by_class, blanks, together = st.tabs(
-    ["Each column by class", "Blanks", "What goes with what"], key="explore tab", on_change="rerun"
+by_class, blanks, together = lazy_tabs(
+    "explore", ["Each column by class", "Blanks", "What goes with what"]
 )
 
 if by_class.open and columns:

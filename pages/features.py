@@ -14,7 +14,17 @@ from core.selection.catalogue import SELECTORS
 from core.study.draft import Draft
 from pages.common import display, settings
 from pages.common.comparisons import latest_comparison
-from pages.common.inputs import kept, method, methods, methods_options, number, one_of, some_of
+from pages.common.inputs import (
+    kept,
+    lazy_tabs,
+    method,
+    methods,
+    methods_options,
+    number,
+    one_of,
+    open_tab,
+    some_of,
+)
 from pages.common.q_learning import show_live_rewards, show_q_learning
 from pages.common.visitors import current_workspace
 from pages.common.work import start, warn_of_wait, watch
@@ -90,12 +100,12 @@ if button.button("Use it on the Models page", type="primary"):
     draft.stage = draft.stage.but(
         selector=cell.stage.selector, max_features=cell.stage.max_features
     )
-    draft.choices["models tab"] = "One model"
+    open_tab("models", "One model")
     st.switch_page("pages/models.py")
 
 titles = ["Columns by selector", "Score against size", "Why columns were dropped"]
 titles += ["How Q-learning searched"] * (cell.stage.selector.name == "q-learning")
-by_selector, by_size, reasons, *search = st.tabs(titles, key="features tab", on_change="rerun")
+by_selector, by_size, reasons, *search = lazy_tabs("features", titles)
 selecting = [one for one in cells.values() if one.traces[0].sizes]
 if by_selector.open and selecting:
     with by_selector:

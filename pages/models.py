@@ -10,7 +10,7 @@ from pages.common.one_model import one_model
 st.title("Models")
 draft = display.open_draft(with_target=True)
 
-single, several = lazy_tabs(draft, "models", ["One model", "Compare many"])
+single, several = lazy_tabs("models", ["One model", "Compare many"])
 if single.open:
     with single:
         one_model(draft)

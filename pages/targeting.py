@@ -4,10 +4,11 @@ import streamlit as st
 
 from core.explain.targeting import Roster, arms_compare
 from core.output.escaping import for_markdown
-from core.output.findings import effect_finding
+from core.output.findings import effect_finding, stated_metrics
 from core.output.target_lists import plan_finding
 from pages.common import display
 from pages.common import targeting_views as views
+from pages.common.inputs import lazy_tabs
 from pages.common.scoring import score_new_file
 from pages.common.targeting_inputs import plan_inputs
 from pages.common.work import trained
@@ -16,7 +17,7 @@ st.title("Targeting")
 draft = display.open_draft()
 work = trained("uplift")
 result = work.result
-verdict, effect = result.summary.verdict, result.summary.metrics["effect"]
+verdict, effect = result.summary.verdict, stated_metrics(result.summary)["effect"]
 supported = verdict.word == "supported"
 if not supported:
     st.warning(
@@ -34,10 +35,8 @@ plan = plan_inputs(draft, roster, supported)
 with top:
     display.answer(plan_finding(plan))
 
-gain, listed, groups, drivers, pilot, new_file = st.tabs(
-    ["Net gain", "The list", "Groups", "Drivers", "Pilot", "Score a new file"],
-    key="targeting tab",
-    on_change="rerun",
+gain, listed, groups, drivers, pilot, new_file = lazy_tabs(
+    "targeting", ["Net gain", "The list", "Groups", "Drivers", "Pilot", "Score a new file"]
 )
 for tab in (groups, drivers, new_file):
     if tab.open and not supported:

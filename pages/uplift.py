@@ -44,7 +44,7 @@ with st.expander("Method and options"):
     draft.uplift_stage = settings.stage_options(
         "uplift", draft.uplift_stage, "uplift", has_classifier
     )
-    settings.split_options(draft)
+    settings.split_options(draft, "uplift")
 with st.container(horizontal=True):
     if st.button("Train", type="primary"):
         start("uplift", run_recipe, draft.uplift_recipe(), draft.table)

@@ -12,7 +12,7 @@ st.title("What-if")
 draft = display.open_draft()
 work = trained("risk")
 
-case, book = lazy_tabs(draft, "what-if", ["One case", "The whole book"])
+case, book = lazy_tabs("what-if", ["One case", "The whole book"])
 if case.open:
     with case:
         one_case(draft, work)

@@ -40,16 +40,17 @@ def table_answer(table: Table) -> dict[str, Any]:
 
 
 def result_answer(result: "Result") -> dict[str, Any]:
-    from core.output.findings import bucket_finding, finding
+    from core.output.findings import bucket_finding, finding, stated_metrics
     from core.output.tables import class_rows
     from core.study.result import RiskResult
 
     summary = result.summary
+    metrics = summary.metrics if isinstance(result, RiskResult) else stated_metrics(result.summary)
     answer: dict[str, Any] = {
         "finding": finding(result),
         "rows": summary.rows,
         "features": summary.features,
-        "metrics": {name: estimate.model_dump() for name, estimate in summary.metrics.items()},
+        "metrics": {name: estimate.model_dump() for name, estimate in metrics.items()},
         "notes": list(summary.notes),
     }
     if isinstance(result, RiskResult):
@@ -67,6 +68,7 @@ def result_answer(result: "Result") -> dict[str, Any]:
 def comparison_answer(comparison: "Comparison") -> dict[str, Any]:
     from core.output.comparison_tables import comparison_finding, failures, leaderboard_rows
 
+    comparison.log_faults()
     kept = {"stage", "error", "metrics", "behind", "seconds"}
     return {
         "finding": comparison_finding(comparison, "auc"),

@@ -47,7 +47,7 @@ class Method:
     options: tuple[Option, ...] = ()
     tasks: tuple[TaskKind, ...] = ("risk", "uplift")
     several_classes: bool = True
-    balances_itself: bool = False  # a model that does is given no sampler
+    skips_sampler: bool = False  # it balances itself, or must count the rows as they are
 
     def settings(self, chosen: Mapping[str, Setting]) -> dict[str, Setting]:
         """Every option's value: the chosen ones, checked, and the defaults for the rest."""

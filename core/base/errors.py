@@ -1,5 +1,6 @@
-"""Errors that are meant for the user's eyes."""
+"""Errors that are meant for the user's eyes, and what the log may be told of the others."""
 
+import traceback
 from collections.abc import Iterable
 
 
@@ -9,6 +10,20 @@ class UserError(Exception):
 
 class CancelledError(Exception):
     """The user stopped the work."""
+
+
+def traceback_without_message(error: BaseException) -> str:
+    """Where an error arose and its type. Its message is left out, as that may quote the data."""
+    chain: list[BaseException] = []
+    link: BaseException | None = error
+    while link is not None and link not in chain:
+        chain.append(link)
+        link = link.__cause__ or link.__context__
+    return "\n".join(
+        "Traceback (most recent call last):\n"
+        f"{''.join(traceback.format_tb(link.__traceback__))}{type(link).__qualname__}"
+        for link in reversed(chain)
+    )
 
 
 def quoted(names: Iterable[object], limit: int = 8, last: str = "and") -> str:

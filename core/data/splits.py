@@ -14,6 +14,7 @@ from ..base.values import Value
 from .cases import Cases
 
 K_FOLD_UP_TO = 20_000
+THREE_FOLDS_ABOVE = 80_000  # for uplift, which cross-fits at any size
 INNER_FOLDS = 3
 INNER_FOLDS_UP_TO = 6_000
 PLENTY_OF_A_CLASS = 500

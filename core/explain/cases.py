@@ -5,9 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..base.errors import UserError
-from ..data.reading.spelling import fold
+from ..data.profiles import cell_text
+from ..data.reading.spelling import fold, number_label
 from ..data.roles import ColumnRole
 from ..data.table import Table
+from ..study.result import Explanation
 
 
 def id_column(table: Table, roles: Mapping[str, ColumnRole]) -> str | None:
@@ -19,7 +21,18 @@ def case_name(table: Table, identifier: str | None, row: int) -> str:
     """What the user would type to find this row: its ID, or else its number counted from 1."""
     if identifier is None:
         return str(row + 1)
-    return str(table.frame[identifier].iloc[row]).removesuffix(".0")
+    value = table.frame[identifier].iloc[row]
+    if table.columns[identifier].kind == "number" and not np.isnan(value):
+        return number_label(value)
+    return cell_text(value)
+
+
+def risky_row(sample: Explanation, table: Table, identifier: str | None) -> int:
+    """A risky case to start from, but not an extreme one, nor one that no ID would find."""
+    rows = sample.frame.index[sample.contributions[:, 0].sum(axis=1).argsort()]
+    if identifier and (named := table.frame[identifier].take(rows).notna()).any():
+        rows = rows[named]
+    return int(rows[len(rows) * 17 // 20])
 
 
 def find_case(table: Table, identifier: str | None, typed: str) -> int:

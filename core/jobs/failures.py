@@ -1,10 +1,9 @@
 """What the user and the log are told when work fails."""
 
-import traceback
 from dataclasses import dataclass
 from typing import Any, Self
 
-from ..base.errors import UserError
+from ..base.errors import UserError, traceback_without_message
 
 OUT_OF_MEMORY = "This needed more memory than the computer has; try fewer rows or columns."
 WORKER_DIED = (
@@ -15,20 +14,6 @@ UNEXPECTED = (
     "The work failed because of a fault in Risklift; "
     "try other settings, and report the lines that it printed where it was started."
 )
-
-
-def traceback_without_message(error: BaseException) -> str:
-    """Where an error arose and its type. Its message is left out, as that may quote the data."""
-    chain: list[BaseException] = []
-    link: BaseException | None = error
-    while link is not None and link not in chain:
-        chain.append(link)
-        link = link.__cause__ or link.__context__
-    return "\n".join(
-        "Traceback (most recent call last):\n"
-        f"{''.join(traceback.format_tb(link.__traceback__))}{type(link).__qualname__}"
-        for link in reversed(chain)
-    )
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ MODELS = Catalogue(
             "A forest in which each tree sees equally many rows of every class.",
             "balanced_forest:BalancedForest",
             FOREST,
-            balances_itself=True,
+            skips_sampler=True,
         ),
         Method(
             "svm",
@@ -126,7 +126,7 @@ MODELS = Catalogue(
                 Option("width", "Width", "Units in a layer; 0 is the preset's.", 0, 0, 1024),
                 Option("learning_rate", "Learning rate", "0 is the preset's.", 0.0, 0, 0.05),
             ),
-            balances_itself=True,
+            skips_sampler=True,
         ),
         Method(
             "ga-ann",
@@ -140,7 +140,7 @@ MODELS = Catalogue(
                 Option("steps", "Gradient steps", "Per generation; 0 only breeds.", 40, 0, 500),
                 Option("hidden", "Hidden units", "The width of each network.", 16, 2, 128),
             ),
-            balances_itself=True,
+            skips_sampler=True,
         ),
         Method(
             "scorecard",
@@ -171,6 +171,7 @@ MODELS = Catalogue(
             ),
             tasks=("risk",),
             several_classes=False,
+            skips_sampler=True,  # its table states each bin's real rows and event rate
         ),
     ),
 )

@@ -45,9 +45,8 @@ class Scorecard(FormClassifier):
 
     def _learn(self, batch: Batch) -> Card:
         assert self.preparation is not None
-        weights = np.ones(len(batch.y)) if batch.weights is None else batch.weights
         found = [
-            self._binned(self._fine_slots(plan, block, batch.X), batch, weights)
+            self._binned(self._fine_slots(plan, block, batch.X), batch)
             for plan, block in zip(self.preparation.plans, self.preparation.blocks, strict=True)
         ]
         X = with_ones(np.column_stack([-one.evidence[one.bins_of(batch.X)] for one in found]))
@@ -96,9 +95,9 @@ class Scorecard(FormClassifier):
         except ValueError:
             raise UserError("The special codes must be numbers; write them as -9, 999.") from None
 
-    def _binned(self, slots: Slots, batch: Batch, weights: Floats) -> Characteristic:
+    def _binned(self, slots: Slots, batch: Batch) -> Characteristic:
         places = slots.of(batch.X)
-        rows, events = (_totals(places, each, slots.count) for each in (weights, weights * batch.y))
+        rows, events = _totals(places, None, slots.count), _totals(places, batch.y, slots.count)
         rate, least = (
             events.sum() / rows.sum(),
             max(self.least_share * rows.sum(), min(FEWEST_ROWS, rows.sum() / 10)),
@@ -160,7 +159,7 @@ class Scorecard(FormClassifier):
         return np.searchsorted(starts, np.arange(len(rows)), side="right") - 1
 
 
-def _totals(places: Integers, values: Floats, size: int = 0) -> Floats:
+def _totals(places: Integers, values: Floats | Integers | None, size: int = 0) -> Floats:
     return np.bincount(places, values, size).astype(float)
 
 

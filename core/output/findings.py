@@ -46,13 +46,18 @@ def arms(result: UpliftResult) -> str:
     )
 
 
+def stated_metrics(summary: UpliftSummary) -> dict[str, Estimate]:
+    """The metrics, with the adjusted ones not estimable if the arms cannot be compared."""
+    if summary.verdict.comparable:
+        return summary.metrics
+    return summary.metrics | dict.fromkeys(("effect", "qini", "qini_over_risk"), Estimate())
+
+
 def questions(summary: UpliftSummary) -> list[tuple[str, str, str]]:
     """The three questions, each with a short answer and its figures."""
-    effect, qini, lead = (summary.metrics[name] for name in ("effect", "qini", "qini_over_risk"))
-    unadjusted = summary.metrics["unadjusted_qini"]
-    comparable = summary.verdict.comparable
-    if not comparable:
-        effect = qini = lead = Estimate()
+    metrics, comparable = stated_metrics(summary), summary.verdict.comparable
+    effect, qini, lead = metrics["effect"], metrics["qini"], metrics["qini_over_risk"]
+    unadjusted = metrics["unadjusted_qini"]
     promising = qini.value is not None and qini.low is not None and qini.value + 2 * qini.low > 0
 
     def reply(estimate: Estimate, below: str, unclear: str) -> str:

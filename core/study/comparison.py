@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..base.arrays import Floats, Integers
-from ..base.errors import CancelledError, UserError
+from ..base.errors import CancelledError, UserError, traceback_without_message
 from ..base.reporter import collecting_notes, note, progress, publish
 from ..data.cases import Cases
 from ..data.splits import Fold, outer_folds
@@ -90,7 +90,7 @@ def compare(recipe: Recipe, table: Table, pool: Pool | None = None) -> Compariso
         except CancelledError:
             raise
         except Exception as error:
-            cell = Cell(stage=stage, error=_reason(error))
+            cell = _failed(stage, error)
         else:
             scores = with_thresholds(
                 [one.scores for one in outcomes], task.threshold, cases.labels, amounts
@@ -117,7 +117,7 @@ def _submit(
         balancing = (
             selecting,
             stage.sampler.model_dump_json(),
-            MODELS[stage.model.name].balances_itself,
+            MODELS[stage.model.name].skips_sampler,
         )
         if selecting not in shared:
             shared[selecting] = [
@@ -161,12 +161,13 @@ def _fit(
     return _Outcome(scores, selected.trace, selected.seconds, seconds)
 
 
-def _reason(error: Exception) -> str:
+def _failed(stage: Stage, error: Exception) -> Cell:
     if isinstance(error, UserError):
-        return str(error)
+        return Cell(stage=stage, error=str(error))
     if isinstance(error, MemoryError):
-        return "It ran out of memory; try fewer rows or columns."
-    return f"The method failed on this table ({type(error).__name__}); try another."
+        return Cell(stage=stage, error="It ran out of memory; try fewer rows or columns.")
+    reason = f"The method failed on this table ({type(error).__name__}); try another."
+    return Cell(stage=stage, error=reason, fault=traceback_without_message(error))
 
 
 def _cell(

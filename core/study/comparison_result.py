@@ -1,5 +1,6 @@
 """What a comparison of stages gives."""
 
+import logging
 from itertools import combinations
 
 import numpy as np
@@ -14,6 +15,7 @@ from .recipe import Stage
 class Cell(Value):
     stage: Stage
     error: str | None = None
+    fault: str | None = None  # for the log: where an error that was not the user's arose
     metrics: dict[str, Estimate] = {}
     training: dict[str, float | None] = {}
     behind: dict[str, Estimate] = {}  # how far each metric trails its leader, on the same rows
@@ -51,3 +53,12 @@ class Comparison(Value):
         """The cells that did not fail, best first."""
         scored = [cell for cell in self.cells if not cell.error]
         return sorted(scored, key=lambda cell: cell.behind[metric].value or 0)
+
+    @property
+    def faults(self) -> list[str]:
+        return [cell.fault for cell in self.cells if cell.fault]
+
+    def log_faults(self) -> None:
+        """For whoever receives the comparison, as a worker's own log goes nowhere."""
+        for fault in self.faults:
+            logging.getLogger(__name__).error("A cell of a comparison failed.\n%s", fault)

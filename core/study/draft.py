@@ -93,6 +93,12 @@ class Draft:
             del self._worked_out[next(iter(self._worked_out))]
         return found
 
+    def entries_for(self, table: Table, name: str) -> dict[str, Any]:
+        """A store for values typed in, which hold only while the columns keep their kinds."""
+        kinds = [column.kind for column in table.columns.values()]
+        entries: dict[str, Any] = self.choices.setdefault(f"{name} {table.digest} {kinds}", {})
+        return entries
+
     def set_target(self, target: Target) -> None:
         """Uplift follows: the good outcome is whatever is not the event."""
         if target == self.target:

@@ -44,9 +44,10 @@ def _models(
     models: tuple[str, ...], samplers: tuple[str, ...], test_share: float
 ) -> Callable[[Draft], None]:
     def set_up(draft: Draft) -> None:
-        draft.split, draft.stage = (
-            Split(kind="hold-out", test_share=test_share),
-            Stage(model=Choice(name=models[0])),
+        nothing = Choice(name="none")
+        draft.split = Split(kind="hold-out", test_share=test_share)
+        draft.stage = draft.stage.but(
+            model=Choice(name=models[0]), sampler=nothing, selector=nothing, max_features=None
         )
         draft.model_grid = Grid(
             selectors=_choices("none"), samplers=_choices(*samplers), models=_choices(*models)

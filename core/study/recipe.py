@@ -72,6 +72,15 @@ class FirstStage(Value):
     target: Target  # its classes are the buckets, lowest first
     stage: Stage = Stage(model=Choice(name="logistic"))
 
+    @property
+    def column(self) -> str:
+        """What the second stage calls the prediction."""
+        return f"predicted {self.target.column}"
+
+    def without(self, columns: tuple[str, ...]) -> Self:
+        """A column that the second stage may not see must not reach it through the bucket."""
+        return self.but(stage=self.stage.but(forced_out=(*self.stage.forced_out, *columns)))
+
 
 class Grid(Value):
     """Every selector with every sampler and model. An empty list means the task's own choice."""
@@ -92,7 +101,7 @@ class Grid(Value):
             stage = base.but(
                 selector=selector,
                 max_features=None if selector.name == "none" else base.max_features,
-                sampler=Choice(name="none") if MODELS[model.name].balances_itself else sampler,
+                sampler=Choice(name="none") if MODELS[model.name].skips_sampler else sampler,
                 model=model,
             )
             stage.check("risk")

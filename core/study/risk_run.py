@@ -93,12 +93,12 @@ def _fit_fold(
     """
     stage, first, without, balance = task.stage, None, None, None
     if task.first and truth is not None:
-        first = fit_first(cases, truth, fold, task.first, seed)
+        first = fit_first(cases, truth, fold, task.first.without(stage.forced_out), seed)
         plain = fit_stage(cases.take(fold.train), stage, seed)
         without, cases = score_fold(cases, fold, plain), first.cases
     training = cases.take(fold.train)
     resampled = resample(training, select(training, stage, seed), stage, seed)
-    if shown and stage.sampler.name != "none" and not MODELS[stage.model.name].balances_itself:
+    if shown and stage.sampler.name != "none" and not MODELS[stage.model.name].skips_sampler:
         balance = balance_of(training, resampled, cases.labels[fold.test], seed)
     scores = score_fold(cases, fold, fit(resampled, stage, seed))
     return scores, without, first.held_out if first else None, balance
@@ -107,7 +107,8 @@ def _fit_fold(
 def _fit_all(cases: Cases, truth: Integers | None, task: RiskTask, seed: int) -> _Final:
     first = None
     if task.first and truth is not None:
-        first = fit_first(cases, truth, Fold(np.arange(len(cases)), np.arange(0)), task.first, seed)
+        whole = Fold(np.arange(len(cases)), np.arange(0))
+        first = fit_first(cases, truth, whole, task.first.without(task.stage.forced_out), seed)
     fitted = fit_stage(first.cases if first else cases, task.stage, seed)
     classifier, notes = fitted.classifier, [*fitted.notes, *(first.notes if first else [])]
     if not classifier.scorer.has_exact_shap:

@@ -38,6 +38,7 @@ def cases_for(recipe: Recipe, table: Table, labels: Integers, class_count: int) 
     names = [name for name in features(recipe.roles) if name not in {*answers, date_column}]
     if absent := [name for name in names if name not in table.columns]:
         raise UserError(f"The file lacks {quoted(absent)}; add them, or change the recipe's roles.")
+    _check_forced(task, table)
     if unknown := [name for name in table.columns if name not in {*recipe.roles, *answers}]:
         note(f"Not used, having no role in the recipe: {quoted(unknown)}.")
     for text in (*table.notes, *role_notes(recipe.roles)):
@@ -46,3 +47,17 @@ def cases_for(recipe: Recipe, table: Table, labels: Integers, class_count: int) 
     roles = {} if date_column else recipe.roles
     ids = [name for name, role in roles.items() if role.role == "id" and name in table.columns]
     return gather_cases(table, names, labels, class_count, date_column, ids)
+
+
+def _check_forced(task: RiskTask | UpliftTask, table: Table) -> None:
+    forced, known = [*task.stage.forced_in, *task.stage.forced_out], set(table.columns)
+    if isinstance(task, UpliftTask) and forced:
+        raise UserError(
+            "Only risk models can force columns in or out; to leave one out of an uplift model, "
+            "give it the role “ignored”."
+        )
+    if isinstance(task, RiskTask) and task.first:
+        forced += [*task.first.stage.forced_in, *task.first.stage.forced_out]
+        known.add(task.first.column)
+    if unknown := [name for name in forced if name not in known]:
+        raise UserError(f"There is no column {quoted(unknown)} to force in or out; check the name.")

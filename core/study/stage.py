@@ -94,8 +94,8 @@ def resample(
     method, choice = MODELS[stage.model.name], stage.sampler
     sampler = SAMPLERS.build(choice.name, choice.options, seed, preparation=selected.preparation)
     with collecting_notes() as notes:
-        if sampler is not None and method.balances_itself:
-            note(f"{method.label} balances itself, so {SAMPLERS[choice.name].label} was skipped.")
+        if sampler is not None and method.skips_sampler:
+            note(f"{method.label} takes no sampler, so {SAMPLERS[choice.name].label} was skipped.")
             sampler = None
         if sampler is not None and wrap is not None:
             sampler = wrap(sampler)

@@ -37,7 +37,7 @@ def fit_first(cases: Cases, truth: Integers, fold: Fold, first: FirstStage, seed
     if any(training.take(part.train).counts().min() < 2 for part in inner):
         raise UserError("A bucket has too few rows to learn; merge it with its neighbour.")
     fitted = fit_stage(training, first.stage, seed)
-    buckets = Buckets(f"predicted {first.target.column}", names, fitted.classifier)
+    buckets = Buckets(first.column, names, fitted.classifier)
     probabilities = fitted.classifier.probabilities(cases.frame)
     predicted = probabilities.argmax(axis=1)
     for part in inner:

@@ -53,7 +53,7 @@ def run_uplift_grid(recipe: Recipe, table: Table) -> UpliftGrid:
             shared = pool.submit(_resample, training, selecting, variant, seed)
             for name in CLASSIFIERS:
                 stages[place, name] = stage = variant.but(model=Choice(name=name))
-                if stage.sampler.name != "none" and MODELS[name].balances_itself:
+                if stage.sampler.name != "none" and MODELS[name].skips_sampler:
                     note(
                         f"{MODELS[name].label} balances itself, so its last two cells are the same."
                     )
@@ -61,8 +61,9 @@ def run_uplift_grid(recipe: Recipe, table: Table) -> UpliftGrid:
                 else:
                     fits[place, name] = pool.submit(_fit_and_score, shared, test, stage, seed)
         nuisance = Nuisance(*arm_and_outcome(test.labels), *adjusting.result().T)
-        nuisance = nuisance.as_randomised() if task.randomised else nuisance
-        adjustable = _can_adjust(nuisance, test.groups, task.randomised)
+        randomised = task.randomised and nuisance.looks_randomised(test.groups)
+        nuisance = nuisance.as_randomised() if randomised else nuisance
+        adjustable = _can_adjust(nuisance, test.groups, randomised)
         grid = UpliftGrid(
             cells=[], held_out_rows=len(test), training_counts=training.counts().tolist()
         )

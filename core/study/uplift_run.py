@@ -1,5 +1,6 @@
 """An uplift model, judged on rows that it did not train on and then fitted on all of them."""
 
+from concurrent.futures import Future
 from dataclasses import replace
 
 import numpy as np
@@ -7,13 +8,12 @@ import pandas as pd
 
 from ..base.arrays import Floats
 from ..base.errors import UserError
-from ..base.reporter import collecting_notes, note, progress
+from ..base.reporter import collecting_notes, progress
 from ..data.cases import Cases
-from ..data.splits import Fold, inner_folds, k_folds, outer_folds, sample_rows
+from ..data.splits import THREE_FOLDS_ABOVE, Fold, inner_folds, k_folds, outer_folds, sample_rows
 from ..data.table import Table
 from ..data.target import MIN_CLASS_ROWS, OUTCOME, TREATMENT, label_rows
 from ..evaluation.drift import Spread, spreads
-from ..evaluation.metrics import auc
 from ..uplift.classes import CLASSES, MEANINGS, arm_and_outcome, four_classes
 from ..uplift.drivers import explain_uplift
 from ..uplift.nuisance import Nuisance
@@ -31,7 +31,6 @@ from .uplift_fit import UpliftFit, UpliftScores, fit_uplift, score_uplift_fold
 # Small tables are cross-fitted several times, since one shuffle's list is partly luck.
 ROWS_TO_REPEAT = 12_000
 MOST_REPEATS = 5
-THREE_FOLDS_ABOVE = 80_000
 
 
 def run_uplift(recipe: Recipe, task: UpliftTask, table: Table) -> UpliftResult:
@@ -43,6 +42,9 @@ def run_uplift(recipe: Recipe, task: UpliftTask, table: Table) -> UpliftResult:
         with local_pool(len(crossed)) as pool:
             seed = fold_seed(recipe.seed, 0)
             adjusting = [pool.submit(fit_nuisance, cases, fold, seed) for fold in crossed]
+            if task.randomised:  # the fits rely on it, so they wait until it is checked
+                believed = _nuisance(cases, crossed, adjusting).looks_randomised(cases.groups)
+                task = task.but(randomised=believed)
             final = pool.submit(_fit_all, cases, task, seed)
             folds = dict.fromkeys([*judged, *(fold for repeat in repeats for fold in repeat)])
             scoring = [
@@ -51,8 +53,7 @@ def run_uplift(recipe: Recipe, task: UpliftTask, table: Table) -> UpliftResult:
             ]
             results = gather([*adjusting, final, *scoring], "Fitting models")
         progress(0.95, "Measuring on held-out rows")
-        nuisance = Nuisance(*arm_and_outcome(cases.labels), *_in_order(crossed, results).T)
-        randomised = task.randomised and _looks_randomised(nuisance, cases)
+        nuisance, randomised = _nuisance(cases, crossed, adjusting), task.randomised
     fitted, explanation, fidelity = results[len(crossed)]
     scores = dict(zip(folds, results[len(crossed) + 1 :], strict=True))
     evidence = UpliftEvidence(
@@ -168,22 +169,14 @@ def _fit_all(cases: Cases, task: UpliftTask, seed: int) -> tuple[UpliftFit, Expl
     return replace(fitted, model=model), Explanation(sample, contributions), fidelity
 
 
+def _nuisance(cases: Cases, folds: list[Fold], fits: "list[Future[Floats]]") -> Nuisance:
+    estimates = _in_order(folds, [fit.result() for fit in fits])
+    return Nuisance(*arm_and_outcome(cases.labels), *estimates.T)
+
+
 def _in_order(folds: list[Fold], parts: list[Floats]) -> Floats:
-    """The first parts, one per fold, put back in the cases' order."""
-    return np.concatenate(parts[: len(folds)])[np.argsort(np.concatenate([f.test for f in folds]))]
-
-
-def _looks_randomised(nuisance: Nuisance, cases: Cases) -> bool:
-    """False, with a note, if the columns predict the arm far better than luck could."""
-    area = auc(nuisance.propensity, nuisance.treated)
-    share, draws = nuisance.treated.mean(), len(np.unique(cases.groups))
-    if area - 0.5 < 3 / np.sqrt(12 * draws * share * (1 - share)):
-        return True
-    note(
-        f"Treatment was said to be randomised, but the columns predict it (AUC {area:.2f}), so "
-        "the figures are adjusted as if it had been chosen."
-    )
-    return False
+    """The parts, one per fold, put back in the cases' order."""
+    return np.concatenate(parts)[np.argsort(np.concatenate([f.test for f in folds]))]
 
 
 def _four_class(scores: UpliftScores, nuisance: Nuisance) -> Floats:

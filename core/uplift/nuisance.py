@@ -6,7 +6,9 @@ from typing import Self
 import numpy as np
 
 from ..base.arrays import Floats, Integers
+from ..base.reporter import note
 from ..evaluation.intervals import Estimate
+from ..evaluation.metrics import auc
 from .qini import mean_of
 
 LEAST_PROPENSITY = 0.01
@@ -27,6 +29,18 @@ class Nuisance:
 
     def as_randomised(self) -> Self:
         return replace(self, propensity=np.full(len(self.treated), self.treated.mean()))
+
+    def looks_randomised(self, groups: Integers) -> bool:
+        """False, with a note, if the columns predict the arm far better than luck could."""
+        area = auc(self.propensity, self.treated)
+        share, draws = self.treated.mean(), len(np.unique(groups))
+        if area - 0.5 < 3 / np.sqrt(12 * draws * share * (1 - share)):
+            return True
+        note(
+            f"Treatment was said to be randomised, but the columns predict it (AUC {area:.2f}), so "
+            "everything is adjusted as if it had been chosen."
+        )
+        return False
 
     def weights(self, least: float = LEAST_PROPENSITY) -> Floats:
         """One over the chance of the row's own arm."""

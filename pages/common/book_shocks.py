@@ -32,7 +32,7 @@ def whole_book(draft: Draft, work: Work[RiskResult]) -> None:
         for p in most_influential_first(model, work.result.summary.importances)
         if p.kind != "date"
     }
-    scenarios: dict[str, Scenario] = draft.choices.setdefault(f"scenarios {table.digest}", {})
+    scenarios: dict[str, Scenario] = draft.entries_for(table, "scenarios")
     left, right = st.columns([3, 1])
     with left:
         chosen = kept(
@@ -57,11 +57,13 @@ def whole_book(draft: Draft, work: Work[RiskResult]) -> None:
         st.button("Clear scenarios", on_click=scenarios.clear, disabled=not scenarios)
     if not scenarios:
         return
-    workspace, asked = current_workspace(), (work.recipe, tuple(scenarios.values()), exposure)
-    if draft.choices.get("scenarios asked") != asked:
-        draft.choices["scenarios asked"] = asked
+    workspace, listed = current_workspace(), tuple(scenarios.values())
+    asked = (table.digest, work.recipe, listed, exposure)
+    # Popped, so that work which the queue turns away is asked for again.
+    if workspace.choices.pop("scenarios asked", None) != asked:
         workspace.forget("scenarios")
-        start("scenarios", run_scenarios, work.recipe, table, model, asked[1], exposure)
+        start("scenarios", run_scenarios, work.recipe, table, model, listed, exposure)
+    workspace.choices["scenarios asked"] = asked
     watch("scenarios")
     if done := workspace.done("scenarios"):
         with top:
@@ -110,7 +112,7 @@ def _scope(draft: Draft, work: Work[RiskResult]) -> tuple[tuple[str, str] | None
     if column:
         with second:
             names = draft.remembered(
-                ("segments", table.digest, column), lambda: segment_names(table.frame[column])
+                ("segments", table, column), lambda: segment_names(table.frame[column])
             )
             segment = (column, kept(draft, one_of, "is", "segment band", names[0], names))
     with third:

@@ -1,5 +1,6 @@
 """What-if for one case: edit it, sweep a column, and look for changes that cross the cut-off."""
 
+from datetime import date
 from typing import Any
 
 import pandas as pd
@@ -48,7 +49,7 @@ def one_case(draft: Draft, work: Work[RiskResult]) -> None:
                 draft, one_of, "Class", "explained class", 0, dict(enumerate(summary.classes))
             )
     before = editing.typical_values(model) if row is None else editing.values_of(model, frame, row)
-    edits = draft.choices.setdefault(f"edits {work.table.digest} {row}", {})
+    edits = draft.entries_for(work.table, f"edits {row}")
     reset.button("Undo all edits", on_click=edits.clear)
     plans = editing.most_influential_first(model, summary.importances)
     _fields(plans[:SHOWN_AT_FIRST], before, edits, work.table.frame)
@@ -70,7 +71,7 @@ def one_case(draft: Draft, work: Work[RiskResult]) -> None:
             )
         )
     why, changes, curve = lazy_tabs(
-        draft, "case", ["Why", "What would change the decision", "Sweep a column"]
+        "case", ["Why", "What would change the decision", "Sweep a column"]
     )
     if why.open:
         with why:
@@ -136,7 +137,7 @@ def _number_input(label: str, **options: Any) -> Any:
 
 
 def _date_input(label: str, **options: Any) -> Any:
-    return st.date_input(label, None, "1800-01-01", "2200-01-01", format="YYYY-MM-DD", **options)
+    return st.date_input(label, None, "1800-01-01", date.max, format="YYYY-MM-DD", **options)
 
 
 def _changes(
@@ -150,9 +151,9 @@ def _changes(
     numbers = [plan.name for plan in model.plans if plan.kind != "category"]
     found, (first, second, third) = st.container(), st.columns(3)
     with first:
-        locked = kept(
-            draft, some_of, "Cannot change", "locked", tuple(locked_at_first(model)), names
-        )
+        # The key holds the default, so that a model with other columns starts from its own.
+        fixed = tuple(locked_at_first(model))
+        locked = kept(draft, some_of, "Cannot change", f"locked {fixed}", fixed, names)
     with second:
         rising = kept(draft, some_of, "Can only rise", "rising", (), numbers)
     with third:

@@ -15,11 +15,15 @@ from .work import finished
 
 
 def latest_comparison(name: str, recipe_now: Callable[[Draft], Recipe]) -> Comparison | None:
-    if current_workspace().running(name) or not (work := finished(name, recipe_now)):
+    workspace = current_workspace()
+    if workspace.running(name) or not (work := finished(name, recipe_now)):
         return None
     comparison: Comparison = work.result
     if len(comparison.cells) < comparison.planned:
         st.caption(f"{len(comparison.cells)} of {comparison.planned} had finished, and are kept.")
+    if workspace.choices.get(logged := f"{name} faults logged") != comparison.faults:
+        comparison.log_faults()
+        workspace.choices[logged] = comparison.faults
     for text in failures(comparison):
         st.warning(for_markdown(text))
     return comparison if comparison.ranked("auc") else None

@@ -12,6 +12,8 @@ from core.base.catalogue import Catalogue, Option, Setting, TaskKind
 from core.study.draft import Draft
 from core.study.recipe import Choice
 
+from .visitors import current_workspace
+
 T = TypeVar("T")
 
 
@@ -67,15 +69,20 @@ def kept(
     return chosen
 
 
-def lazy_tabs(draft: Draft, name: str, titles: list[str]) -> Sequence[Any]:
+def lazy_tabs(name: str, titles: list[str]) -> Sequence[Any]:
     """Tabs of which only the open one need be drawn. It is still open on coming back."""
-    key = f"{name} tab"
+    key, choices = f"{name} tab", current_workspace().choices
     if st.session_state.get(key) not in titles:
-        st.session_state[key] = (
-            draft.choices[key] if draft.choices.get(key) in titles else titles[0]
-        )
-    draft.choices[key] = st.session_state[key]
+        st.session_state[key] = choices[key] if choices.get(key) in titles else titles[0]
+    choices[key] = st.session_state[key]
     return st.tabs(titles, key=key, on_change="rerun")
+
+
+def open_tab(name: str, title: str) -> None:
+    """Have this tab open when the named tabs are next drawn."""
+    key = f"{name} tab"
+    current_workspace().choices[key] = title
+    st.session_state.pop(key, None)
 
 
 def text(label: str, key: str, value: str, **more: Any) -> str:

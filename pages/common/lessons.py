@@ -19,6 +19,7 @@ from core.study.lessons import LESSONS, Lesson
 from core.study.result import RiskResult
 
 from . import display
+from .inputs import open_tab
 from .learning import show_learning, show_live_learning
 from .q_learning import show_live_rewards, show_q_learning
 from .two_stage import show_buckets
@@ -70,7 +71,7 @@ def _carry_over(lesson: Lesson) -> None:
         st.switch_page("pages/data.py")
     draft: Draft = workspace.draft
     lesson.set_up(draft)
-    draft.choices["models tab"] = "Compare many"
+    open_tab("models", "Compare many")
     st.switch_page(f"pages/{lesson.page}.py")
 
 

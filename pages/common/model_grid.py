@@ -21,7 +21,7 @@ from core.study.recipe import Stage
 from . import display, settings
 from .comparisons import latest_comparison
 from .downloads import download
-from .inputs import kept, methods, methods_options, one_of
+from .inputs import kept, methods, methods_options, one_of, open_tab
 from .visitors import current_workspace
 from .work import start, warn_of_wait, watch
 
@@ -78,7 +78,8 @@ def _show(draft: Draft, comparison: Comparison) -> None:
     with second:
         leader = tables.simplest_of_the_best(comparison, metric).stage.describe()
         chosen = kept(draft, one_of, "Cell", f"grid cell {leader}", leader, list(stages))
-    third.button("Make it the model in use", on_click=_use, args=(draft, stages[chosen]))
+    if third.button("Make it the model in use"):
+        _use(draft, stages[chosen])
     with top:
         display.answer(tables.comparison_finding(comparison, metric))
     display.grid(tables.leaderboard_rows(comparison, metric))
@@ -109,4 +110,5 @@ def _show(draft: Draft, comparison: Comparison) -> None:
 def _use(draft: Draft, stage: Stage) -> None:
     draft.stage = stage
     start("risk", run_recipe, draft.risk_recipe(), draft.table)
-    st.session_state["models tab"] = "One model"
+    open_tab("models", "One model")
+    st.rerun()

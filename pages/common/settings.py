@@ -5,6 +5,7 @@ import streamlit as st
 from core.balance.catalogue import SAMPLERS
 from core.base.catalogue import TaskKind
 from core.data.preparation import Binning
+from core.data.splits import K_FOLD_UP_TO, THREE_FOLDS_ABOVE
 from core.evaluation.thresholds import RULES
 from core.models.catalogue import MODELS
 from core.study.draft import Draft
@@ -13,19 +14,26 @@ from core.study.recipe import SELECTORS_FOR, Stage
 from .inputs import method, method_options, number, one_of
 
 _SPLITS = {"auto": "Automatic", "k-fold": "K-fold", "hold-out": "Hold-out", "date": "By date"}
+_AUTOMATIC = {
+    "risk": f"Automatic is five folds up to {K_FOLD_UP_TO:,} rows, and a hold-out above that.",
+    "uplift": (
+        "Automatic ranks each fold by a model of the folds before it. "
+        f"Above {THREE_FOLDS_ABOVE:,} rows it always takes three; choose K-fold for more."
+    ),
+}
 _BINS = {"none": "As they are", "equal-width": "Equal-width bins", "quantile": "Quantile bins"}
 
 
-def split_options(draft: Draft) -> None:
+def split_options(draft: Draft, task: TaskKind = "risk") -> None:
     split, dates = draft.split, draft.table.named("date")
     first, second, third, fourth = st.columns(4)
     with first:
-        about = "Automatic is five folds up to 20,000 rows, and a hold-out above that."
         kinds = {kind: label for kind, label in _SPLITS.items() if dates or kind != "date"}
-        split = split.but(kind=one_of("Split", "split", split.kind, kinds, help=about))
+        split = split.but(kind=one_of("Split", "split", split.kind, kinds, help=_AUTOMATIC[task]))
     with second:
-        if split.settled(len(draft.table)).kind == "k-fold":
-            about = "Each fold is held out in turn, so every row is tested once."
+        kind = split.kind if task == "uplift" else split.settled(len(draft.table)).kind
+        if kind in ("auto", "k-fold"):
+            about = "The rows are dealt into this many folds, which are held out in turn."
             split = split.but(folds=number("Folds", "folds", split.folds, 2, 20, help=about))
         else:
             about = "The share of rows kept for testing."

@@ -9,6 +9,7 @@ from core.study.result import UpliftResult
 from core.uplift.column_tests import Selection
 
 from . import display
+from .inputs import lazy_tabs
 
 
 def show_uplift_result(result: UpliftResult, with_answer: bool = True) -> None:
@@ -32,10 +33,8 @@ def show_uplift_result(result: UpliftResult, with_answer: bool = True) -> None:
     )
     st.page_link("pages/targeting.py", label=offer, icon=":material/arrow_forward:")
 
-    ranking, arms, classes = st.tabs(
-        ["The ranking", "Treated against control", "Classes and columns"],
-        key="uplift tab",
-        on_change="rerun",
+    ranking, arms, classes = lazy_tabs(
+        "uplift", ["The ranking", "Treated against control", "Classes and columns"]
     )
     if ranking.open:
         with ranking:

@@ -31,7 +31,8 @@ def show_vintages(draft: Draft) -> None:
     display.chart(desk.vintage_rates(found), "Event rate and unresolved share by vintage", caption)
     if draft.matured:
         second.write(f"Only rows that started before {draft.matured.before} are used.")
-        third.button("Use all rows again", on_click=_train, args=(draft, None))
+        if third.button("Use all rows again"):
+            _train(draft, None)
     elif len(found) > 1:
         starts = {one.start: one.name for one in found[1:]}
         with second:
@@ -39,13 +40,11 @@ def show_vintages(draft: Draft) -> None:
             before = kept(
                 draft, one_of, "Matured if started before", f"matured {column}", suggested, starts
             )
-        third.button(
-            "Train on matured rows only",
-            on_click=_train,
-            args=(draft, Matured(column=column, before=before)),
-        )
+        if third.button("Train on matured rows only"):
+            _train(draft, Matured(column=column, before=before))
 
 
 def _train(draft: Draft, matured: Matured | None) -> None:
     draft.matured = matured
     start("risk", run_recipe, draft.risk_recipe(), draft.table)
+    st.rerun()

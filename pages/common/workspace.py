@@ -115,3 +115,4 @@ class Workspace:
         # A page that is still open may hold the workspace, but must not hold its data.
         self.draft, self.earlier_drafts, self.refused = None, [], None
         self.latest, self._done, self.arrived, self.scoring = {}, {}, {}, {}
+        self.choices = {}

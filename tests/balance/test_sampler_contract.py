@@ -104,15 +104,15 @@ def test_it_works_with_every_model_that_does_not_balance_itself(name):
     cases, chosen = loan_cases(200), stage(sampler=name)
     resampled, new = resample(cases, select(cases, chosen, 0), chosen, 0), new_loans()[:2000]
     for method in MODELS:
-        if not method.balances_itself:
+        if not method.skips_sampler:
             risk = fit(resampled, stage(small(method)), 0).classifier.probabilities(new)[:, 1]
             assert roc_auc_score(new["bad"], risk) > 0.55, method.name
 
 
 @every_sampler
-def test_a_model_that_balances_itself_skips_it(name):
+def test_a_model_that_takes_no_sampler_skips_it(name):
     cases = loan_cases(200)
-    for model in [method.name for method in MODELS if method.balances_itself]:
+    for model in [method.name for method in MODELS if method.skips_sampler]:
         chosen = stage(model, sampler=name)
         resampled = resample(cases, select(cases, chosen, 0), chosen, 0)
         assert np.array_equal(resampled.batches.whole.y, cases.labels)
