@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from core.data.profiles import groupable
+from core.evaluation.fairness import SMALL_GROUP
 from core.evaluation.thresholds import RULES, ThresholdRule
 from core.output import desk_tables as tables
 from core.output.escaping import for_markdown
@@ -106,9 +108,7 @@ if fairness.open:
     with fairness:
         suggested = decisions.audited(result.recipe, table)
         others = [
-            name
-            for name in decisions.auditable(table)
-            if name not in (*suggested, result.task.target.column)
+            name for name in groupable(table) if name not in (*suggested, result.task.target.column)
         ]
         picker, button, _ = st.columns(3, vertical_alignment="bottom")
         with picker:
@@ -132,10 +132,8 @@ if fairness.open:
             evidence, table, column, decisions.redrawn(evidence, table, rule)
         )
         st.write(for_markdown(tables.audit_finding(audit, words)))
-        display.chart(
-            figures.pass_rates(audit, words),
-            caption="Held-out rows, at the cut-off above. Grey groups have under 50 rows.",
-        )
+        caption = f"Held-out rows, at the cut-off above. Grey groups have under {SMALL_GROUP} rows."
+        display.chart(figures.pass_rates(audit, words), caption=caption)
         display.grid(tables.audit_rows(audit, words))
 if ages.open:
     with ages:

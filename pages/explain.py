@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.base.errors import quoted
-from core.data.profiles import chance_text
+from core.data.text import chance_text
 from core.explain.waterfall import waterfall
 from core.output.escaping import for_markdown
 from core.output.figures import explanations as figures

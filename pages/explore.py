@@ -21,9 +21,7 @@ display.answer(
 )
 display.chart(figures.class_counts(classes, counts.tolist()))
 
-readable = [
-    name for name, column in table.columns.items() if column.kind in ("number", "category", "date")
-]
+readable = profiles.groupable(table)
 columns = [name for name in readable if name != target.column]
 by_class, blanks, together = lazy_tabs(
     "explore", ["Each column by class", "Blanks", "What goes with what"]

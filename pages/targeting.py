@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.explain.targeting import Roster, arms_compare
+from core.explain.targeting import Roster
 from core.output.escaping import for_markdown
 from core.output.findings import effect_finding, stated_metrics
 from core.output.target_lists import plan_finding
@@ -44,7 +44,7 @@ for tab in (groups, drivers, new_file):
 
 if gain.open:
     with gain:
-        if arms_compare(result):
+        if verdict.comparable:
             views.show_gain(plan, not verdict.doubts)
         else:
             st.info("No gain can be estimated from this table. The list and the pilot still work.")

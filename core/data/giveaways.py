@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats, Integers
+from .preparation import as_numbers
 from .table import Table
 from .target import MIN_CLASS_ROWS, MIN_ROWS, Target, class_of_rows
 
@@ -29,7 +30,7 @@ def find_giveaways(table: Table, target: Target, columns: Iterable[str]) -> dict
     sample = sample_per_class(classes, _SAMPLED_PER_CLASS)
     found = {}
     for name in columns:
-        values = as_numbers(table.frame[name])[rows]
+        values = as_codes_or_numbers(table.frame[name])[rows]
         values[np.isnan(values)] = np.inf  # a blank is a value like any other here
         ordered = table.columns[name].kind != "category"
         if evidence := _evidence(values, ordered, classes, sizes, sample, target):
@@ -37,14 +38,12 @@ def find_giveaways(table: Table, target: Target, columns: Iterable[str]) -> dict
     return found
 
 
-def as_numbers(column: "pd.Series[Any]") -> Floats:
+def as_codes_or_numbers(column: "pd.Series[Any]") -> Floats:
     """Numbers as they are, dates as days, categories as their codes; blanks as NaN."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes = column.cat.codes.to_numpy()
         return np.where(codes < 0, np.nan, codes)
-    if column.dtype.kind == "M":
-        column = (column - pd.Timestamp(0)) / pd.Timedelta(days=1)
-    return column.to_numpy(dtype=float)
+    return as_numbers(column)
 
 
 def sample_per_class(classes: Integers, most: int) -> Integers:

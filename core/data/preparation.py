@@ -1,6 +1,6 @@
 """From columns in their own units to the numbers that a model reads."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -13,6 +13,7 @@ from ..base.errors import UserError, quoted
 from ..base.reporter import note
 from ..base.values import Value
 from .reading.spelling import fold
+from .text import BLANK, OTHER
 
 MOST_LEVELS = 64
 FEWEST_LEVEL_ROWS = 5
@@ -57,6 +58,11 @@ class NumberPlan(Value):
             inputs[:-1, blank] = 0
             inputs[-1] = blank
 
+    def bin_names(self, written: Callable[[float], str]) -> list[str]:
+        """One for each input of a plan that has edges."""
+        tops = [written(edge) for edge in self.edges]
+        return [*(f"up to {top}" for top in tops), f"over {tops[-1]}", *[BLANK] * self.blanks]
+
     def unscaled(self, inputs: Floats) -> Floats:
         values = self.median + self.spread * LINEAR_REACH * np.sinh(
             inputs.astype(float) / LINEAR_REACH
@@ -88,12 +94,11 @@ class CategoryPlan(Value):
 
     def codes(self, column: "pd.Series[Any]") -> Integers:
         """Each row's slot. What training never saw joins the pool, or else the commonest level."""
-        column = column.astype("category")
-        known = {fold(level): slot for slot, level in enumerate(self.levels)}
         unseen = len(self.levels) if self.pooled else 0
-        lookup = [known.get(fold(str(level)), unseen) for level in column.cat.categories]
-        blank = self.slots - 1 if self.blanks else unseen
-        return np.array([*lookup, blank])[column.cat.codes.to_numpy()]
+        return level_codes(column, self.levels, unseen, self.slots - 1 if self.blanks else unseen)
+
+    def slot_names(self) -> list[str]:
+        return [*self.levels, *[OTHER] * self.pooled, *[BLANK] * self.blanks]
 
     def write(self, column: "pd.Series[Any]", inputs: Floats) -> None:
         codes = self.codes(column)
@@ -165,6 +170,16 @@ def as_numbers(column: "pd.Series[Any]") -> Floats:
         column = (column - pd.Timestamp(0, tz=column.dt.tz)) / pd.Timedelta(days=1)
     values = column.to_numpy(dtype=float, na_value=np.nan)
     return np.where(np.isinf(values), np.nan, values)
+
+
+def level_codes(
+    column: "pd.Series[Any]", levels: Sequence[str], unseen: int, blank: int
+) -> Integers:
+    """Each row's position among the levels, however it is capitalised or spaced."""
+    column = column.astype("category")
+    known = {fold(level): code for code, level in enumerate(levels)}
+    lookup = [known.get(fold(str(level)), unseen) for level in column.cat.categories]
+    return np.array([*lookup, blank])[column.cat.codes.to_numpy()]
 
 
 def _plan(column: "pd.Series[Any]", binning: Binning) -> Plan:

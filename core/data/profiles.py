@@ -8,12 +8,11 @@ import pandas as pd
 
 from ..base.arrays import Integers
 from .preparation import as_numbers
-from .reading.spelling import number_label
 from .table import Table
+from .text import BLANK, OTHER, cell_text, short_number
 
 BANDS = 12
 MOST_LEVELS = 20
-BLANK, OTHER = "(blank)", "(other)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +22,12 @@ class Breakdown:
     column: str
     bands: list[str]
     counts: Integers  # bands × classes
+
+
+def groupable(table: Table) -> list[str]:
+    """The columns that `banded` can divide."""
+    kinds = ("number", "category", "date")
+    return [name for name, column in table.columns.items() if column.kind in kinds]
 
 
 def banded(column: "pd.Series[Any]", most_bands: int = BANDS) -> tuple[Integers, list[str]]:
@@ -79,28 +84,5 @@ def blank_profile(table: Table, labels: Integers, class_count: int) -> pd.DataFr
     return pd.DataFrame(shares).T
 
 
-def short_number(number: float) -> str:
-    """A number for a label: four significant digits, but every digit before the point."""
-    if abs(number) >= 10_000:
-        return f"{number:,.0f}"
-    return number_label(float(f"{number:.4g}"))
-
-
-def cell_text(value: Any) -> str:
-    """One value of a table, for a label."""
-    if pd.isna(value):
-        return "not provided"
-    if isinstance(value, pd.Timestamp):
-        return f"{value:%Y-%m-%d}"
-    return value if isinstance(value, str) else short_number(value)
-
-
 def _day(days: float) -> str:
     return cell_text(pd.Timestamp(0) + pd.Timedelta(days=days))
-
-
-def chance_text(probability: float) -> str:
-    """A probability that is never rounded to a certainty."""
-    if probability > 0.999:
-        return "over 99.9%"
-    return "under 0.1%" if probability < 0.001 else f"{probability:.1%}"

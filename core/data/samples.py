@@ -16,9 +16,7 @@ class Sample:
     title: str
     description: str
     file: str
-    synthetic: bool  # made by sample_data/generate.py
     target: Target
-    outcome: Target | None = None  # for uplift; its events are the good values
     treatment: Target | None = None
     randomised: bool = False
     bucket: Target | None = None  # for the first of two stages; its classes are in order
@@ -37,7 +35,6 @@ SAMPLES = (
         title="German credit",
         description="1,000 real loans from a German bank, each judged a good or a bad risk.",
         file="german_credit.csv",
-        synthetic=False,
         target=_two_values("creditability", "bad", "good"),
     ),
     Sample(
@@ -45,9 +42,7 @@ SAMPLES = (
         title="IBM attrition",
         description="1,470 fictional employees made up by IBM: who left, and who worked overtime.",
         file="ibm_attrition.csv",
-        synthetic=False,
         target=_two_values("Attrition", "Yes", "No"),
-        outcome=_two_values("Attrition", "No", "Yes"),
         treatment=_two_values("OverTime", "No", "Yes"),
     ),
     Sample(
@@ -55,7 +50,6 @@ SAMPLES = (
         title="Loan book (synthetic)",
         description="5,000 made-up consumer loans, of which about 13% went over 90 days late.",
         file="synthetic_loan_book.csv",
-        synthetic=True,
         target=_two_values("over_90_days_late", "Yes", "No"),
     ),
     Sample(
@@ -66,9 +60,7 @@ SAMPLES = (
             "Coaching keeps some and drives others away."
         ),
         file="synthetic_retention_programme.csv",
-        synthetic=True,
         target=_two_values("outcome", "Left", "Stayed"),
-        outcome=_two_values("outcome", "Stayed", "Left"),
         treatment=_two_values("coaching", "Yes", "No"),
         randomised=True,
     ),
@@ -80,7 +72,6 @@ SAMPLES = (
             "which of eight credit limits each was given, and who repaid."
         ),
         file="synthetic_credit_buckets.csv",
-        synthetic=True,
         target=_two_values("repayment", "bad", "good"),
         bucket=Target(
             column="credit_limit",
@@ -98,7 +89,6 @@ SAMPLES = (
             "most of them constant or near copies of others."
         ),
         file="synthetic_bank_extract.csv",
-        synthetic=True,
         target=Target(column="quality_grade", events=("3", "4", "5"), non_events=("1", "2")),
     ),
     Sample(
@@ -106,7 +96,6 @@ SAMPLES = (
         title="Firms (synthetic)",
         description="2,500 made-up small firms: twelve financial ratios, and which went bankrupt.",
         file="synthetic_firms.csv",
-        synthetic=True,
         target=_two_values("bankrupt", "Yes", "No"),
     ),
 )

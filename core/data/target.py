@@ -14,7 +14,7 @@ from ..base.errors import UserError, counted, quoted
 from ..base.reporter import note
 from ..base.values import Value
 from .table import Table
-from .thresholded import band_names, banded
+from .thresholded import band_names, cut_into_bands
 
 MIN_ROWS = 30
 MIN_CLASS_ROWS = 5
@@ -89,7 +89,7 @@ def count_values(table: Table, column: str, cuts: Sequence[float] = ()) -> dict[
     return {str(value): int(count) for value, count in counts.items() if count}
 
 
-def value_counts(
+def checked_counts(
     table: Table, column: str, wording: Wording = TARGET, cuts: Sequence[float] = ()
 ) -> dict[str, int]:
     """Rows per value, in display order, for a column that can be split into classes."""
@@ -127,7 +127,7 @@ def class_of_rows(table: Table, target: Target) -> Integers:
 
 def label_rows(table: Table, target: Target, wording: Wording = TARGET) -> Integers:
     """Each row's class, or -1 if it is left out; refuses what cannot be learnt from."""
-    counts = value_counts(table, target.column, wording, target.cuts)
+    counts = checked_counts(table, target.column, wording, target.cuts)
     _check_groups(target, wording)
     classes = class_of_rows(table, target)
     sizes = np.bincount(classes[classes >= 0], minlength=len(target.groups))
@@ -145,7 +145,7 @@ def label_rows(table: Table, target: Target, wording: Wording = TARGET) -> Integ
 
 def _labels(table: Table, column: str, cuts: Sequence[float]) -> "pd.Series[str]":
     column = table.column(column)
-    return banded(table, column, cuts) if cuts else table.labels(column)
+    return cut_into_bands(table, column, cuts) if cuts else table.labels(column)
 
 
 def _check_groups(target: Target, wording: Wording) -> None:

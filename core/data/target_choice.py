@@ -6,7 +6,7 @@ from ..base.errors import UserError, quoted
 from ..base.reporter import note
 from .names import mentions, protected_trait, reads_as
 from .table import Table
-from .target import MAX_CLASSES, OUTCOME, TARGET, TREATMENT, Target, Wording, value_counts
+from .target import MAX_CLASSES, OUTCOME, TARGET, TREATMENT, Target, Wording, checked_counts
 
 _YES = "1|y|yes|t|true"
 _NO = "0|n|no|f|false"
@@ -44,7 +44,7 @@ def suggest_target(table: Table) -> Target | None:
 def suggest_values(table: Table, column: str, wording: Wording = TARGET) -> Target:
     """A first guess at which values are the event (or good, or treated) and which are not."""
     column = table.column(column)
-    counts = value_counts(table, column, wording)
+    counts = checked_counts(table, column, wording)
     if wording == TREATMENT:
         return _treated_values(column, counts)
     target = _adverse_values(column, counts)
@@ -71,7 +71,7 @@ def suggest_treatment(table: Table, outcome_column: str) -> Target | None:
         for name in names
         if any(
             mentions(value, r"control|placebo|holdout|no (e ?mail|offer|contact|treatment)")
-            for value in value_counts(table, name)
+            for value in checked_counts(table, name)
         )
     ]
     return suggest_values(table, found[0], TREATMENT) if found else None
@@ -86,7 +86,7 @@ def resolve_target(
 ) -> Target:
     """The target that a typed column and values stand for, with what was unsaid filled in."""
     column = table.column(column)
-    counts = value_counts(table, column, wording)
+    counts = checked_counts(table, column, wording)
     events, non_events = (
         tuple(dict.fromkeys(table.level(column, value) for value in typed))
         for typed in (events, non_events)
@@ -138,7 +138,7 @@ def _target_score(table: Table, name: str) -> int:
         return 0
     column = table.columns[name]
     two_values = column.distinct == 2
-    values = list(value_counts(table, name)) if column.kind == "category" else []
+    values = list(checked_counts(table, name)) if column.kind == "category" else []
     tells_outcome = any(map(_is_bad, values)) and any(map(_is_good, values))
     score = 4 * reads_as(name, f"{_BAD}|{_NAMED_AS_TARGET}") + 4 * tells_outcome
     if two_values:
@@ -147,7 +147,7 @@ def _target_score(table: Table, name: str) -> int:
     if (
         column.distinct == 5
         and mentions(name, _GRADED)
-        and set(value_counts(table, name)) == set("12345")
+        and set(checked_counts(table, name)) == set("12345")
     ):
         score += 2
     return score + 1 if score and column.missing < len(table) / 2 else min(score, 1)

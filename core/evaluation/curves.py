@@ -4,7 +4,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Integers
 from ..base.values import Value
-from .intervals import Z95, Estimate, score_bands
+from .intervals import Estimate, score_bands, share_of
 from .metrics import Predictions, band_counts
 
 POINTS = 150
@@ -55,15 +55,3 @@ def calibration(scores: Floats, is_event: Integers) -> list[CalibrationBand]:
         )
         for rows in members
     ]
-
-
-def share_of(count: float, total: float) -> Estimate:
-    """A proportion with Wilson's interval, which stays sensible for small counts."""
-    if not total:
-        return Estimate()
-    share, pull = count / total, Z95**2 / total
-    centre = (share + pull / 2) / (1 + pull)
-    reach = Z95 * np.sqrt(share * (1 - share) / total + pull / (4 * total)) / (1 + pull)
-    return Estimate.of(
-        share, min(max(centre - reach, 0), share), max(min(centre + reach, 1), share)
-    )

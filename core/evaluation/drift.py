@@ -8,8 +8,7 @@ import pandas as pd
 
 from ..base.arrays import Floats, Integers
 from ..base.values import Value
-from ..data.preparation import CategoryPlan, Plan, as_numbers
-from ..data.reading.spelling import fold
+from ..data.preparation import CategoryPlan, Plan, as_numbers, level_codes
 
 BANDS = 10
 MOVED, SHIFTED = 0.1, 0.25
@@ -42,10 +41,8 @@ class Spread(Value):
             values, size = as_numbers(column), len(self.edges) + 2
             bands = np.where(np.isnan(values), size - 1, np.searchsorted(self.edges, values))
         else:
-            column, size = column.astype("category"), len(self.levels) + 2
-            known = {fold(level): band for band, level in enumerate(self.levels)}
-            lookup = [known.get(fold(str(level)), size - 2) for level in column.cat.categories]
-            bands = np.array([*lookup, size - 1])[column.cat.codes.to_numpy()]
+            size = len(self.levels) + 2
+            bands = level_codes(column, self.levels, unseen=size - 2, blank=size - 1)
         return np.bincount(bands, minlength=size)
 
 

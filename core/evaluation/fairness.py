@@ -4,9 +4,8 @@ import numpy as np
 
 from ..base.arrays import Integers
 from ..base.values import Value
-from ..data.profiles import OTHER
-from .curves import share_of
-from .intervals import Z95, Estimate
+from ..data.text import OTHER
+from .intervals import Z95, Estimate, share_of
 from .metrics import Predictions
 
 SMALL_GROUP = 50

@@ -53,6 +53,36 @@ class Estimate(Value):
         return f"{self.value:{pattern}} ({self.low:{pattern}} to {self.high:{pattern}})"
 
 
+def share_of(count: float, total: float) -> Estimate:
+    """A proportion with Wilson's interval, which stays sensible for small counts."""
+    if not total:
+        return Estimate()
+    share, pull = count / total, Z95**2 / total
+    centre = (share + pull / 2) / (1 + pull)
+    reach = Z95 * np.sqrt(share * (1 - share) / total + pull / (4 * total)) / (1 + pull)
+    return Estimate.of(
+        share, min(max(centre - reach, 0), share), max(min(centre + reach, 1), share)
+    )
+
+
+def gap_in_shares(count: int, total: int, other_count: int, other_total: int) -> Estimate:
+    """Newcombe's interval, which holds for small groups and for shares of 0 or 1."""
+    first, first_below, first_above = _wilson(count, total)
+    second, second_below, second_above = _wilson(other_count, other_total)
+    gap = first - second
+    below, above = math.hypot(first_below, second_above), math.hypot(first_above, second_below)
+    return Estimate.of(gap, gap - below, gap + above)
+
+
+def _wilson(count: int, total: int) -> tuple[float, float, float]:
+    """A share, and how far its Wilson interval reaches below and above it."""
+    share = share_of(count, total)
+    assert share.value is not None
+    assert share.low is not None
+    assert share.high is not None
+    return share.value, share.value - share.low, share.high - share.value
+
+
 def finite(number: float) -> float | None:
     return float(number) if math.isfinite(number) else None
 

@@ -4,8 +4,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Integers
 from ..base.values import Value
-from .curves import share_of
-from .intervals import Bootstrap, Estimate, ratio, score_bands
+from .intervals import Bootstrap, Estimate, ratio, score_bands, share_of
 from .metrics import Predictions
 
 POINTS = 60

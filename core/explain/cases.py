@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..base.errors import UserError
-from ..data.profiles import cell_text
 from ..data.reading.spelling import fold, number_label
 from ..data.roles import ColumnRole
 from ..data.table import Table
+from ..data.text import cell_text
 from ..study.result import Explanation
 
 

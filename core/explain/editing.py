@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Floats
 from ..data.preparation import CategoryPlan, NumberPlan, Plan
-from ..data.profiles import cell_text
+from ..data.text import cell_text
 from ..study.model import RiskModel
 
 SWEEP_POINTS = 60

@@ -7,8 +7,8 @@ import pandas as pd
 
 from ..base.arrays import Integers
 from ..data.preparation import CategoryPlan, Plan
-from ..data.profiles import BLANK, OTHER, cell_text
 from ..data.reading.spelling import number_label
+from ..data.text import BLANK, cell_text
 from ..models.card import Card, Slots
 from ..models.forms import to_raw
 from ..study.model import RiskModel
@@ -64,9 +64,8 @@ def card_scores(model: RiskModel, frame: pd.DataFrame) -> Integers:
 
 
 def _slot_names(plan: Plan, slots: Slots) -> list[str]:
-    blank = [BLANK] * plan.blanks
     if isinstance(plan, CategoryPlan):
-        return [*plan.levels, *[OTHER] * plan.pooled, *blank, ""][: slots.count]
+        return [*plan.slot_names(), ""][: slots.count]
 
     def text(number: float) -> str:
         return (
@@ -74,8 +73,7 @@ def _slot_names(plan: Plan, slots: Slots) -> list[str]:
         )
 
     if not slots.is_number:
-        tops = [text(edge) for edge in plan.edges]
-        return [*(f"up to {top}" for top in tops), f"over {tops[-1]}", *blank]
+        return plan.bin_names(text)
     edges = [text(plan.rounded(value)) for value in plan.unscaled(slots.edges)]
     ranges = ["any value"]
     if edges:
@@ -84,4 +82,5 @@ def _slot_names(plan: Plan, slots: Slots) -> list[str]:
             *(f"{a} to under {b}" for a, b in pairwise(edges)),
             f"{edges[-1]} or more",
         ]
-    return [*ranges, *(f"code {value:.6g}" for value in plan.unscaled(slots.specials)), *blank]
+    codes = [f"code {value:.6g}" for value in plan.unscaled(slots.specials)]
+    return [*ranges, *codes, *[BLANK] * plan.blanks]

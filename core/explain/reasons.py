@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..base.reporter import progress
 from ..base.threads import threads
-from ..data.profiles import cell_text
+from ..data.text import cell_text
 from ..study.model import RiskModel
 
 REASONS = 3

@@ -11,7 +11,8 @@ from ..base.arrays import Flags, Floats
 from ..base.reporter import progress
 from ..base.values import Value
 from ..data.preparation import NumberPlan
-from ..data.profiles import banded, cell_text
+from ..data.profiles import banded
+from ..data.text import cell_text
 from ..study.model import RiskModel
 
 SEGMENTS = 5

@@ -45,10 +45,13 @@ class Roster:
             repeats[:, ~in_run] = result.model.uplift(table.frame[~in_run])
             risk[~in_run] = result.model.risk(table.frame[~in_run])
         uplift = repeats.mean(axis=0)
-        held_out, groups = evidence.nuisance.take(evidence.judged), evidence.groups[evidence.judged]
+        # With a tiny arm or thin overlap, an effect's interval is narrow and wrong; none is given.
+        comparable = result.summary.verdict.comparable
 
         def queue(scores: Floats, ranking: Ranking) -> Queue:
-            by_rank = EffectByRank.of(held_out, ranking, groups, arms_compare(result))
+            by_rank = EffectByRank.of(
+                evidence.held_out, ranking, evidence.judged_groups, comparable
+            )
             return Queue.of(scores, in_run, by_rank, result.recipe.seed)
 
         arm_is_given = table.frame[table.column(task.treatment.column)].notna().to_numpy()
@@ -61,7 +64,7 @@ class Roster:
             lost=class_of_rows(table, task.outcome) == 0,
             queues={
                 "uplift": queue(uplift, evidence.ranking),
-                "risk": queue(risk, Ranking.of(-held_out.if_untreated)),
+                "risk": queue(risk, evidence.by_risk),
             },
         )
 
@@ -77,7 +80,7 @@ class Outcome:
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class TreatmentPlan:
     basis: Basis
     stakes: Stakes
     queues: dict[Basis, Queue]  # of the eligible
@@ -85,7 +88,9 @@ class Plan:
     count: int
 
     @classmethod
-    def of(cls, roster: Roster, eligible: Flags, basis: Basis, stakes: Stakes, most: int) -> "Plan":
+    def of(
+        cls, roster: Roster, eligible: Flags, basis: Basis, stakes: Stakes, most: int
+    ) -> "TreatmentPlan":
         """Risk says nothing about who repays the cost, so a list by risk fills the limit."""
         queues = {name: queue.only(eligible) for name, queue in roster.queues.items()}
         worth = stakes.worth_treating(roster.uplift[eligible])
@@ -122,15 +127,12 @@ class Plan:
         return Outcome(count, extra, self.stakes.net(extra, count))
 
 
-def arms_compare(result: UpliftResult) -> bool:
-    """With a tiny arm or thin overlap, an effect's interval is narrow and wrong; none is given."""
-    return result.summary.verdict.comparable
-
-
 def segments_of(result: UpliftResult, table: Table) -> list[Segment]:
     """Their members are the run's rows, in its order."""
     evidence = result.evidence
     assert evidence is not None
     frame = table.frame[result.summary.features].take(evidence.rows)
     found = find_segments(frame, evidence.uplift, evidence.nuisance, evidence.groups)
-    return found if arms_compare(result) else [replace(one, effect=Estimate()) for one in found]
+    if result.summary.verdict.comparable:
+        return found
+    return [replace(one, effect=Estimate()) for one in found]

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from ..base.errors import counted
-from ..data.profiles import cell_text
+from ..data.text import cell_text
 from ..models.forms import to_probabilities
 from ..study.model import RiskModel
+
+MOST_STEPS = 10
 
 
 @dataclass(frozen=True)
@@ -27,9 +29,7 @@ class Waterfall:
     probability: float
 
 
-def waterfall(
-    model: RiskModel, case: pd.DataFrame, label: int = 1, most_steps: int = 10
-) -> Waterfall:
+def waterfall(model: RiskModel, case: pd.DataFrame, label: int = 1) -> Waterfall:
     """For the one row in `case`, and the class at position `label`."""
     case, classifier = model.inputs(case), model.classifier
     raw = classifier.raw(case)[0]
@@ -37,7 +37,7 @@ def waterfall(
     contributions = classifier.contributions(case)[0, output]
     names = classifier.preparation.names
     order = np.argsort(-np.abs(contributions), kind="stable")
-    shown = len(order) if len(order) <= most_steps + 1 else most_steps
+    shown = len(order) if len(order) <= MOST_STEPS + 1 else MOST_STEPS
     steps = [
         Step(f"{names[i]} = {cell_text(case[names[i]].iloc[0])}", float(contributions[i]))
         for i in order[:shown]

@@ -1,6 +1,7 @@
 """What every classifier shares. A subclass is only the algorithm."""
 
-from typing import Any, Self
+from collections.abc import Callable, Sequence
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
@@ -10,6 +11,8 @@ from ..balance.batches import Batch
 from ..base.arrays import Floats, Integers
 from ..base.reporter import checkpoint
 from .forms import Form, to_probabilities
+
+F = TypeVar("F", bound=Form)
 
 
 class FormClassifier(ClassifierMixin, BaseEstimator):
@@ -64,6 +67,23 @@ class FormClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: Any) -> Any:
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
+
+
+def tune(
+    values: Sequence[float],
+    fitted: Callable[[float], F],
+    merit: Callable[[F], float],
+    least_gain: float = 0.0,
+) -> tuple[float, F]:
+    """Try the values in turn while each gains on the one before; the last that did, and its fit."""
+    tried: list[tuple[float, float, F]] = []
+    for value in values:
+        form = fitted(value)
+        found = merit(form)
+        if tried and not found > tried[-1][0] + least_gain:
+            break
+        tried.append((found, value, form))
+    return tried[-1][1:]
 
 
 def log_loss(probabilities: Floats, labels: Integers, weights: Floats | None = None) -> float:

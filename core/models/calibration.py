@@ -11,7 +11,7 @@ from ..balance.batches import Batches
 from ..base.arrays import Floats, Integers
 from .base import FormClassifier, log_loss
 from .card import Card
-from .forms import Scorer, to_probabilities
+from .forms import Scorer, one_hot, to_probabilities
 
 # In rows' worth of evidence: how firmly a stack's weights are pulled towards each other, and
 # how firmly any weight is held finite when the classes separate perfectly.
@@ -63,7 +63,7 @@ def stack_weights(raws: Floats, labels: Integers) -> tuple[Floats, Floats]:
     count, rows, outputs = raws.shape
     centres = raws.mean(axis=1)
     centred = raws - centres[:, None]
-    truth = np.eye(max(outputs, 2))[labels][:, -outputs:]
+    truth = one_hot(labels, outputs)
 
     def loss(parameters: Floats) -> tuple[float, Floats]:
         weights, intercept = parameters[:count], parameters[count:]

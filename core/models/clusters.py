@@ -1,12 +1,14 @@
 """The clusters that a model thinned, with their centres in the columns' own units."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from ..base.arrays import Floats
 from ..base.values import Value
-from ..data.preparation import LINEAR_REACH, CategoryPlan, NumberPlan, Plan, Preparation
+from ..data.preparation import CategoryPlan, NumberPlan, Plan, Preparation
+from ..data.text import BLANK
 
 # The centre of fewer rows would come too close to describing one of them.
 FEWEST_ROWS_DESCRIBED = 10
@@ -45,18 +47,15 @@ class Cluster(Value):
 def _typical(plan: Plan, inputs: Floats) -> str:
     """A number or date, or else the commonest level or bin with its share."""
     if isinstance(plan, CategoryPlan):
-        names = [*plan.levels, *["(rare values)"] * plan.pooled, *["(blank)"] * plan.blanks]
-        return _commonest(names, np.append(1 - inputs, inputs) if plan.width == 1 else inputs)
+        shares = np.append(1 - inputs, inputs) if plan.width == 1 else inputs
+        return _commonest(plan.slot_names(), shares)
     if plan.edges:
-        edges = [_written(plan, edge) for edge in plan.edges]
-        names = [*(f"up to {edge}" for edge in edges), f"over {edges[-1]}", "(blank)"]
-        return _commonest(names, inputs)
+        return _commonest(plan.bin_names(partial(_written, plan)), inputs)
     blank = inputs[-1] if plan.blanks else 0
     if blank > 0.5:
-        return f"(blank) ({blank:.0%})"
+        return f"{BLANK} ({blank:.0%})"
     # Blanks are encoded as 0, so dividing gives the centre of the rows that have a value.
-    scaled = inputs[0] / (1 - blank)
-    return _written(plan, plan.median + plan.spread * LINEAR_REACH * np.sinh(scaled / LINEAR_REACH))
+    return _written(plan, plan.unscaled(inputs[:1] / (1 - blank))[0])
 
 
 def _commonest(names: list[str], shares: Floats) -> str:

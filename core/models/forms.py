@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Floats
+from ..base.arrays import Floats, Integers
 from .card import Card
 from .smooth_forms import Kernel, Network
 from .trees import Trees
@@ -69,7 +69,7 @@ class Scorer:
         return all(isinstance(part, Linear | Trees | Card) for part in self.parts)
 
     def explaining_steps(self) -> int:
-        """A measure of the work in one row's SHAP values; a core does about 5 × 10⁸ a second."""
+        """A measure of the work in one row's SHAP values."""
         return 1 + sum(part.explaining_steps() for part in self.parts if isinstance(part, Trees))
 
     def contributions(self, X: Floats) -> Floats:
@@ -88,6 +88,11 @@ def to_probabilities(raw: Floats) -> Floats:
         return np.column_stack([1 - event, event])
     odds = np.exp(raw - raw.max(axis=1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
+def one_hot(labels: Integers, outputs: int) -> Floats:
+    """Rows × outputs. With one output it marks the event."""
+    return np.eye(max(outputs, 2), dtype=np.float32)[labels][:, -outputs:]
 
 
 def sigmoid(log_odds: Floats) -> Floats:

@@ -7,11 +7,12 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
 from ..balance.batches import Batch
-from .base import FormClassifier, log_loss
+from .base import FormClassifier, log_loss, tune
 from .forms import Linear, to_probabilities
 
 PENALTIES = (300.0, 60.0, 12.0, 2.5, 0.5, 0.1)
 UNTUNED_PENALTY = 2.5
+LEAST_GAIN = 1e-5  # in mean log loss
 
 # A fit that stops at its step limit is still sound, and its held-out figures say how good it is.
 warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.linear_model")
@@ -38,12 +39,9 @@ class Logistic(FormClassifier):
         if self.penalty or batch.validation is None:
             return fitted(self.penalty or UNTUNED_PENALTY)
         X, y = batch.validation
-        tried: list[tuple[float, float, Linear]] = []
-        for penalty in PENALTIES:
-            form = fitted(penalty)
-            loss = log_loss(to_probabilities(form.raw(X)), y, batch.validation_weights())
-            if tried and loss > tried[-1][0] - 1e-5:
-                break
-            tried.append((loss, penalty, form))
-        _, self.tuned_["penalty"], best = tried[-1]
+
+        def merit(form: Linear) -> float:
+            return -log_loss(to_probabilities(form.raw(X)), y, batch.validation_weights())
+
+        self.tuned_["penalty"], best = tune(PENALTIES, fitted, merit, LEAST_GAIN)
         return best

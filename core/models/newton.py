@@ -5,7 +5,7 @@ scikit-learn spends longer checking its input than these fits take.
 
 import numpy as np
 
-from ..base.arrays import Floats, Integers
+from ..base.arrays import Floats
 from .forms import to_probabilities
 
 MOST_STEPS = 30
@@ -16,10 +16,6 @@ INTERCEPT_PENALTY = 1e-4
 def with_ones(X: Floats) -> Floats:
     """The first input of every fit here is the intercept's."""
     return np.column_stack([np.ones(len(X), dtype=X.dtype), X])
-
-
-def one_hot(labels: Integers, outputs: int) -> Floats:
-    return np.eye(max(outputs, 2), dtype=np.float32)[labels][:, -outputs:]
 
 
 def deviance(raw: Floats, truth: Floats) -> float:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from ..base.arrays import Flags, Floats, Integers
+from .forms import one_hot
 from .smooth_forms import ROWS_AT_ONCE, Network
 
 # Adam's customary rates.
@@ -61,7 +62,7 @@ class Population:
         """Gradients of the weighted log loss, for units and biases; weights is members × rows."""
         hidden, raw = self._forward(X)
         outputs = raw.shape[1]
-        truth = np.eye(max(outputs, 2), dtype=np.float32)[-outputs:, y]
+        truth = one_hot(y, outputs).T
         misses = ((expit(raw) if outputs == 1 else softmax(raw, axis=1)) - truth) * weights[:, None]
         back = np.einsum("mho,mor->mhr", self.units[:, :, self._inputs + 1 :], misses)
         back *= 1 - hidden**2

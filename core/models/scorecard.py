@@ -12,7 +12,8 @@ from ..base.errors import UserError
 from ..data.preparation import NumberPlan, Plan, Preparation
 from .base import FormClassifier
 from .card import Card, Characteristic, Slots
-from .newton import fit_ridge, one_hot, with_ones
+from .forms import one_hot
+from .newton import fit_ridge, with_ones
 
 FINE_BINS = 50
 FEWEST_ROWS = 40

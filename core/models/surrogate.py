@@ -7,8 +7,8 @@ from ..base.arrays import Floats, Integers
 from ..data.cases import Cases
 from ..data.preparation import Preparation
 from ..data.splits import k_folds, sample_rows
-from .boosters import grow_xgboost
 from .forms import Scorer, Surrogate
+from .growing import grow_xgboost
 
 MOST_ROWS = 20_000
 ROUNDS = 200

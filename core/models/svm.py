@@ -13,8 +13,8 @@ from ..balance.batches import Batch
 from ..base.arrays import Floats
 from ..base.reporter import checkpoint, note
 from ..evaluation.metrics import macro_auc
-from .base import FormClassifier
-from .forms import Form, to_probabilities
+from .base import FormClassifier, tune
+from .forms import Form, one_hot, to_probabilities
 from .smooth_forms import Kernel, Network, likeness
 
 MOST_EXACT_ROWS = 2_500
@@ -72,14 +72,11 @@ class Svm(FormClassifier):
         if self.cost or batch.validation is None:
             return fitted(self.cost or UNTUNED_COST)
         X, y = batch.validation
-        tried: list[tuple[float, float, Form]] = []
-        for cost in COSTS:
-            form = fitted(cost)
-            merit = macro_auc(to_probabilities(form.raw(X)), y)
-            if tried and not merit > tried[-1][0] + AUC_TOLERANCE:
-                break
-            tried.append((merit, cost, form))
-        _, self.tuned_["cost"], best = tried[-1]
+
+        def merit(form: Form) -> float:
+            return macro_auc(to_probabilities(form.raw(X)), y)
+
+        self.tuned_["cost"], best = tune(COSTS, fitted, merit, AUC_TOLERANCE)
         return best
 
 
@@ -88,7 +85,7 @@ def _sides(batch: Batch, outputs: int) -> tuple[Floats, Floats]:
 
     Both sides weigh the same, since the widest margin round a rare class is otherwise to ignore it.
     """
-    inside = np.eye(max(outputs, 2), dtype=bool)[batch.y][:, -outputs:]
+    inside = one_hot(batch.y, outputs).astype(bool)
     weights = np.ones(len(inside)) if batch.weights is None else batch.weights
     totals = np.where(inside, weights @ inside, weights @ ~inside)
     return np.where(inside, 1.0, -1.0), weights[:, None] * len(inside) / (2 * totals)

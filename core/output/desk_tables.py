@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from ..base.errors import quoted
-from ..data.profiles import cell_text, chance_text
-from ..evaluation.curves import share_of
+from ..data.text import cell_text, chance_text
 from ..evaluation.drift import drift_word
 from ..evaluation.fairness import FOUR_FIFTHS, POOLS, Audit
+from ..evaluation.intervals import share_of
 from ..evaluation.profit import Profit, RiskBand
 from ..explain.changes import Advice
 from ..explain.editing import Values

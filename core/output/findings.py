@@ -2,7 +2,7 @@
 
 from ..base.errors import quoted
 from ..evaluation.intervals import Estimate
-from ..study.result import BucketSummary, Result, RiskResult, UpliftResult, UpliftSummary
+from ..study.result import BucketSummary, Result, RiskResult, Summary, UpliftResult, UpliftSummary
 from ..study.uplift_grid_result import UpliftGrid
 
 NOT_COMPARABLE = "The arms cannot be compared, so these intervals are too narrow to be believed."
@@ -10,6 +10,10 @@ NOT_COMPARABLE = "The arms cannot be compared, so these intervals are too narrow
 
 def finding(result: Result) -> str:
     return _risk_finding(result) if isinstance(result, RiskResult) else _uplift_finding(result)
+
+
+def tested_on(summary: Summary) -> str:
+    return f"{summary.method}, tested on {summary.held_out_rows:,} rows: {summary.split}."
 
 
 def event_name(result: RiskResult) -> str:

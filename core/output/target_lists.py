@@ -6,7 +6,7 @@ import pandas as pd
 from ..base.errors import counted
 from ..data.table import Table
 from ..explain.cases import case_name
-from ..explain.targeting import STRATEGIES, Plan, Roster
+from ..explain.targeting import STRATEGIES, Roster, TreatmentPlan
 from ..uplift.pilot import Pilot
 from ..uplift.targeting import KINDS, kinds_of, times_listed
 from .scores import beside_typed
@@ -14,7 +14,7 @@ from .scores import beside_typed
 RISK, UPLIFT, LISTED = "risk if untreated", "uplift", "share of cross-fits listed"
 
 
-def ranked_list(roster: Roster, plan: Plan) -> pd.DataFrame:
+def ranked_list(roster: Roster, plan: TreatmentPlan) -> pd.DataFrame:
     rows = plan.chosen
     listed = pd.DataFrame({f"rank by {plan.basis}": np.arange(len(rows)) + 1}, index=rows)
     if plan.basis == "risk":
@@ -47,7 +47,7 @@ def with_typed(listed: pd.DataFrame, table: Table) -> pd.DataFrame:
     return pd.concat([added, typed.loc[added.index]], axis="columns")
 
 
-def plan_finding(plan: Plan) -> str:
+def plan_finding(plan: TreatmentPlan) -> str:
     eligible = counted(len(plan.eligible), "eligible person", "eligible people")
     if not plan.count:
         if plan.basis == "uplift" and not plan.worth_treating:
@@ -67,7 +67,7 @@ def plan_finding(plan: Plan) -> str:
     )
 
 
-def comparison_rows(plan: Plan, proven: bool = True) -> list[dict[str, str]]:
+def comparison_rows(plan: TreatmentPlan, proven: bool = True) -> list[dict[str, str]]:
     return [
         {
             "Whom to treat": name + " (unproven)" * (name == STRATEGIES["uplift"] and not proven),

@@ -1,6 +1,6 @@
 """What every selector shares. A subclass is only the algorithm."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -59,11 +59,21 @@ class Problem:
         """The reason for dropping a column that there was no room for."""
         return f"The limit of {counted(self.most, 'column')} was reached without it."
 
-    def trace(self, kept: Sequence[int], reasons: dict[int, str]) -> Trace:
-        """`kept` includes the forced columns, and `reasons` covers all that are not kept."""
+    def trace(
+        self,
+        kept: Sequence[int],
+        reasons: dict[int, str],
+        scores: Mapping[frozenset[int], float] | None = None,
+    ) -> Trace:
+        """`kept` includes the forced columns, and `reasons` covers all that are not kept.
+
+        `scores` are those of the subsets tried, if the shared scorer did not give them.
+        """
         names, best = self.names, dict[int, float]()
-        self.scorer.score(kept)
-        for subset, score in self.scorer.scores.items():
+        if scores is None:
+            self.scorer.score(kept)
+            scores = self.scorer.scores
+        for subset, score in scores.items():
             if subset and subset.issuperset(self.forced):
                 best[len(subset)] = max(score, best.get(len(subset), score))
         return Trace(
@@ -124,10 +134,6 @@ class Selector(SelectorMixin, BaseEstimator):
         trace = self._select(problem)
         self.trace_ = trace.but(dropped=trace.dropped | useless)
         return self
-
-    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        """The kept columns as they came; scikit-learn's own would turn them into one array."""
-        return X[list(self.get_feature_names_out())]
 
     def _select(self, problem: Problem) -> Trace:
         """Keep the forced columns, at least one column, and no more than `problem.most`."""

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import stats
-from scipy.special import rel_entr
+from sklearn.metrics import mutual_info_score
 
 from ..base.arrays import Floats, Integers
 from ..base.reporter import checkpoint
@@ -63,8 +63,10 @@ class Filter(Selector):
         size = (cells.max() // cases.class_count + 1) * cases.class_count
         counts = np.bincount(cells, minlength=size).reshape(-1, cases.class_count)
         counts = counts[counts.any(axis=1)]
-        measure = information_value if self.ranking == "information-value" else mutual_information
-        return measure(counts), float(stats.chi2_contingency(counts, correction=False).pvalue)
+        chance = float(stats.chi2_contingency(counts, correction=False).pvalue)
+        if self.ranking == "information-value":
+            return information_value(counts), chance
+        return mutual_info_score(None, None, contingency=counts), chance
 
 
 def information_value(counts: Integers) -> float:
@@ -72,12 +74,6 @@ def information_value(counts: Integers) -> float:
     own, rest = counts + 0.5, counts.sum(axis=1, keepdims=True) - counts + 0.5
     own, rest = own / own.sum(axis=0), rest / rest.sum(axis=0)
     return float(((own - rest) * np.log(own / rest)).sum(axis=0).mean())
-
-
-def mutual_information(counts: Integers) -> float:
-    """From bins × classes, in nats."""
-    shares = counts / counts.sum()
-    return float(rel_entr(shares, np.outer(shares.sum(axis=1), shares.sum(axis=0))).sum())
 
 
 def f_test(inputs: Floats, labels: Integers) -> tuple[float, float]:

@@ -54,17 +54,11 @@ class QLearning(Selector):
             if len(rewards) % PUBLISHED_EVERY == 0 or len(rewards) == self.episodes:
                 publish(CHANNEL, list(rewards))
         best = agent.finish()
-        by_size: dict[int, float] = {}
-        for state, score in agent.scores.items():
-            if size := len(state) + len(forced):
-                by_size[size] = max(score, by_size.get(size, score))
         reasons = {column: _reason(problem, agent, column) for column in problem.free}
         # The curve is the agent's own, as the forest's scores are not the shared scorer's.
-        return problem.trace([*forced, *best], reasons).but(
-            sizes=sorted(by_size),
-            scores=[by_size[size] for size in sorted(by_size)],
-            q_learning=_record(agent, problem.names, rewards),
-        )
+        scores = {state.union(forced): score for state, score in agent.scores.items()}
+        trace = problem.trace([*forced, *best], reasons, scores)
+        return trace.but(q_learning=_record(agent, problem.names, rewards))
 
 
 def _reason(problem: Problem, agent: Agent, column: int) -> str:

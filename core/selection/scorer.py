@@ -11,7 +11,7 @@ from ..data.cases import Cases
 from ..data.preparation import Preparation
 from ..data.splits import Fold
 from ..models.fold_fits import Curvature, fit_folds, losses_and_chances, raw_scores, ridge_penalties
-from ..models.newton import one_hot
+from ..models.forms import one_hot
 from .merits import SCORE_NAMES, merits
 
 Subset = frozenset[int]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..data.names import is_geography
-from ..data.profiles import banded
+from ..data.profiles import banded, groupable
 from ..data.table import Table
 from ..evaluation.fairness import Audit, audit
 from ..evaluation.intervals import Bootstrap
@@ -64,12 +64,6 @@ def audit_of(evidence: RiskEvidence, table: Table, column: str, folds: list[Fold
     return audit(column, *banded(values, NUMBER_GROUPS), pooled(evidence.labels, folds))
 
 
-def auditable(table: Table) -> list[str]:
-    return [
-        name for name, one in table.columns.items() if one.kind in ("number", "category", "date")
-    ]
-
-
 def audited(recipe: Recipe, table: Table) -> list[str]:
     """Audit-only columns, those the user added, and geography, which often stands in for them."""
     assert isinstance(recipe.task, RiskTask)
@@ -77,7 +71,7 @@ def audited(recipe: Recipe, table: Table) -> list[str]:
         *recipe.task.audited,
         *(name for name, role in recipe.roles.items() if role.role == "audit"),
     }
-    columns = [name for name in auditable(table) if name != recipe.task.target.column]
+    columns = [name for name in groupable(table) if name != recipe.task.target.column]
     places = [name for name in columns if name not in asked and is_geography(name)]
     return [name for name in columns if name in asked] + sorted(
         places, key=lambda name: table.columns[name].distinct

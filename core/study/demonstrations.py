@@ -31,6 +31,8 @@ from .contrasts import Contrast
 from .recipe import Choice, Recipe, UpliftTask
 from .run import run
 
+STAFF_ROWS = 8_000
+
 
 def before_the_split(seed: int) -> list[Contrast]:
     random = np.random.default_rng(seed)
@@ -85,13 +87,13 @@ def threshold_of_a_half(seed: int) -> list[Contrast]:
     ]
 
 
-def confounded_treatment(seed: int, rows: int = 8_000) -> list[Contrast]:
+def confounded_treatment(seed: int) -> list[Contrast]:
     """Managers mentor the able, and the able stay anyway. Mentoring itself does nothing."""
     random = np.random.default_rng(seed)
-    X = random.normal(size=(rows, 4)).round(3)
-    mentored = (random.random(rows) < sigmoid(1.1 * X[:, 0] - 0.7)).astype(int)
-    stayed = (random.random(rows) < sigmoid(1.2 + 0.8 * X[:, 0] + 0.5 * X[:, 1])).astype(int)
-    train, test = np.split(np.arange(rows), [rows * 7 // 10])
+    X = random.normal(size=(STAFF_ROWS, 4)).round(3)
+    mentored = (random.random(STAFF_ROWS) < sigmoid(1.1 * X[:, 0] - 0.7)).astype(int)
+    stayed = (random.random(STAFF_ROWS) < sigmoid(1.2 + 0.8 * X[:, 0] + 0.5 * X[:, 1])).astype(int)
+    train, test = np.split(np.arange(STAFF_ROWS), [STAFF_ROWS * 7 // 10])
     model = XGBoost(rounds=60, random_state=seed).fit(
         X[train], four_classes(mentored, stayed)[train]
     )

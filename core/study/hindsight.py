@@ -1,18 +1,15 @@
 """The “Known when you decide?” checklist: columns that may owe their power to hindsight."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Literal, Self
-
-import numpy as np
+from typing import Literal
 
 from ..base.errors import UserError, quoted
-from ..base.reporter import checkpoint
 from ..base.values import Value
-from ..data.giveaways import as_numbers, sample_per_class
 from ..data.roles import ColumnRole, features
 from ..data.table import Table
-from ..data.target import Target, label_rows
+from ..data.target import Target
 from .hindsight_names import recorded_afterwards, set_by_lender
+from .hindsight_probe import Probe
 
 # Honest public tables reach 0.96 (Polish firms) and 0.98 (HMEQ), so the bar lies above them.
 IMPLAUSIBLE_AUC = 0.985
@@ -21,7 +18,6 @@ _PROBE_IMPLAUSIBLE_AUC = 0.96
 # Once a table is known to leak it loses the benefit of the doubt.
 _PLAUSIBLE_AUC = 0.88
 _MAJOR_SHARE = 0.15
-_PROBE_ROWS = 4_000
 _MAX_PEELED = 30
 
 
@@ -45,15 +41,12 @@ class ChecklistNeededError(UserError):
             "each aside with --ignore or confirm it with --keep."
         )
 
-    def __reduce__(self) -> tuple[type[Self], tuple[tuple[Suspect, ...]]]:
-        return type(self), (self.suspects,)
-
 
 def checklist(table: Table, target: Target, roles: Mapping[str, ColumnRole]) -> list[Suspect]:
     """The features to ask about: the ticked ones first, otherwise in the table's order."""
     suspects = {name: found for name in features(roles) if (found := _from_name(name, roles[name]))}
     open_to_doubt = [name for name in features(roles) if not roles[name].confirmed]
-    probe = _Probe(table, target, open_to_doubt)
+    probe = Probe(table, target, open_to_doubt)
     auc, shares = probe.measure(open_to_doubt)
     if auc >= _PROBE_IMPLAUSIBLE_AUC:
         if any(role.giveaway for role in roles.values()):
@@ -97,54 +90,7 @@ def _from_name(name: str, role: ColumnRole) -> Suspect | None:
     return None
 
 
-class _Probe:
-    """A small booster that says how well some columns predict, and which of them do the work."""
-
-    def __init__(self, table: Table, target: Target, names: Sequence[str]) -> None:
-        classes = label_rows(table, target)
-        usable = np.flatnonzero(classes >= 0)
-        self.class_count = len(target.groups)
-        rows = usable[sample_per_class(classes[usable], _PROBE_ROWS // self.class_count)]
-        self.classes = classes[rows]
-        self.values = {name: as_numbers(table.frame[name].iloc[rows]) for name in names}
-        self.categories = {name for name in names if table.columns[name].kind == "category"}
-
-    def measure(self, names: Sequence[str]) -> tuple[float, dict[str, float]]:
-        """The AUC on held-out rows, and each column's share of the gain."""
-        import lightgbm
-        from sklearn.metrics import roc_auc_score
-
-        checkpoint()
-        if not names:
-            return 0.5, {}
-        X = np.column_stack([self.values[name] for name in names])
-        categories = [place for place, name in enumerate(names) if name in self.categories]
-        task = {"objective": "multiclass", "num_class": self.class_count}
-        settings = {
-            **(task if self.class_count > 2 else {"objective": "binary"}),
-            "learning_rate": 0.25,
-            "num_leaves": 12,
-            "min_data_in_leaf": 10,
-            "lambda_l2": 1.0,
-            "max_bin": 63,
-            "num_threads": 1,
-            "force_col_wise": True,
-            "verbosity": -1,
-        }
-        # The rows come shuffled within each class, so alternate ones make stratified halves.
-        even = np.arange(len(X)) % 2 == 0
-        aucs, gains = [], np.zeros(len(names))
-        for learn in (even, ~even):
-            data = lightgbm.Dataset(X[learn], self.classes[learn], categorical_feature=categories)
-            booster = lightgbm.train(settings, data, num_boost_round=40)
-            scores = booster.predict(X[~learn], num_threads=1)
-            aucs.append(roc_auc_score(self.classes[~learn], scores, multi_class="ovr"))
-            gains += booster.feature_importance("gain")
-        shares = gains / (gains.sum() or 1)
-        return float(np.mean(aucs)), dict(zip(names, shares.tolist(), strict=True))
-
-
-def _peel(probe: _Probe, names: Sequence[str]) -> list[Suspect]:
+def _peel(probe: Probe, names: Sequence[str]) -> list[Suspect]:
     """Take away the strongest column until what is left is plausible."""
     rest = list(names)
     peeled: list[str] = []

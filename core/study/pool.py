@@ -13,6 +13,8 @@ from threadpoolctl import threadpool_limits
 from ..base.reporter import checkpoint, current, progress, reporting
 from ..base.threads import cores, using_threads
 
+FIRST_SHARE, LAST_SHARE = 0.05, 0.9  # of a run's progress, between which its fits are made
+
 
 class Pool(Protocol):
     def submit(self, function: Callable[..., Any], *arguments: Any) -> "Future[Any]": ...
@@ -57,13 +59,11 @@ def local_pool(tasks: int) -> Iterator[Pool]:
             executor.shutdown(cancel_futures=True)
 
 
-def gather(
-    futures: "list[Future[Any]]", text: str, start: float = 0.05, end: float = 0.9
-) -> list[Any]:
-    """The results in order, reporting progress from `start` to `end` on the way."""
+def gather(futures: "list[Future[Any]]", text: str) -> list[Any]:
+    """The results in order, reporting progress on the way."""
     results: list[Any] = []
     for future in futures:
-        share = start + (end - start) * len(results) / len(futures)
+        share = FIRST_SHARE + (LAST_SHARE - FIRST_SHARE) * len(results) / len(futures)
         progress(share, f"{text}: {len(results)} of {len(futures)} done")
         results.append(future.result())
     return results

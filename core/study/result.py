@@ -1,6 +1,8 @@
 """What a run gives: a model, a summary that holds no rows, and evidence that is never saved."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,8 +12,11 @@ from ..balance.changes import BalanceCounts, BalancePicture
 from ..base.arrays import Floats, Integers
 from ..base.values import Value
 from ..base.versions import installed_versions
+from ..data.cases import Cases
+from ..data.preparation import Plan
+from ..data.table import Table
 from ..evaluation.curves import Curves
-from ..evaluation.drift import Spread
+from ..evaluation.drift import Spread, spreads
 from ..evaluation.fairness import Audit
 from ..evaluation.intervals import Estimate
 from ..evaluation.profit import Profit, RiskBand
@@ -114,6 +119,23 @@ class Explanation:
         }
 
 
+def common_fields(
+    table: Table, cases: Cases, plans: Sequence[Plan], explanation: Explanation
+) -> dict[str, Any]:
+    """The fields that risk and uplift summaries fill alike."""
+    return {
+        "data_name": table.name,
+        "data_digest": table.digest,
+        "percentages": table.percentages,
+        "rows": len(cases),
+        "class_counts": cases.counts().tolist(),
+        "features": [plan.name for plan in plans],
+        "spreads": spreads(cases.frame, plans),
+        "importances": explanation.importances(),
+        "explained_rows": len(explanation.frame),
+    }
+
+
 @dataclass(frozen=True, eq=False)
 class RiskEvidence:
     rows: Integers  # each case's position in the table
@@ -146,6 +168,20 @@ class UpliftEvidence:
     @property
     def uplift(self) -> Floats:
         return np.asarray(self.repeats.mean(axis=0))
+
+    @property
+    def held_out(self) -> Nuisance:
+        """Of the judged cases."""
+        return self.nuisance.take(self.judged)
+
+    @property
+    def judged_groups(self) -> Integers:
+        return self.groups[self.judged]
+
+    @property
+    def by_risk(self) -> Ranking:
+        """The judged cases, those least likely to do well if left alone first."""
+        return Ranking.of(-self.nuisance.if_untreated[self.judged])
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,12 +1,15 @@
 """From a recipe and a table to the cases that a run works on."""
 
+import numpy as np
+
 from ..base.arrays import Integers
 from ..base.errors import UserError, quoted
 from ..base.reporter import note
 from ..data.cases import Cases, gather_cases
 from ..data.roles import features, role_notes, suggest_roles
 from ..data.table import Table
-from ..data.target import label_rows
+from ..data.target import MIN_CLASS_ROWS, OUTCOME, TREATMENT, label_rows
+from ..uplift.classes import CLASSES, MEANINGS, four_classes
 from .recipe import Recipe, RiskTask, UpliftTask
 
 
@@ -23,6 +26,22 @@ def with_roles(recipe: Recipe, table: Table) -> Recipe:
 def risk_labels(task: RiskTask, table: Table) -> Integers:
     labels = label_rows(table, task.target)
     return task.matured.applied_to(table, labels) if task.matured else labels
+
+
+def uplift_cases(recipe: Recipe, task: UpliftTask, table: Table) -> Cases:
+    good = label_rows(table, task.outcome, OUTCOME)
+    treated = label_rows(table, task.treatment, TREATMENT)
+    cases = cases_for(recipe, table, four_classes(treated, good), len(CLASSES))
+    distinct = [
+        len(np.unique(cases.groups[cases.labels == label])) for label in range(len(CLASSES))
+    ]
+    count, meaning = min(zip(distinct, MEANINGS, strict=True))
+    if count < MIN_CLASS_ROWS:
+        raise UserError(
+            f"Uplift needs at least {MIN_CLASS_ROWS} distinct rows that are “{meaning}”, and the "
+            f"file has {count}; add rows, or define the treatment differently."
+        )
+    return cases
 
 
 def cases_for(recipe: Recipe, table: Table, labels: Integers, class_count: int) -> Cases:

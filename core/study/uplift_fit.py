@@ -1,6 +1,6 @@
 """Fitting an uplift model to training rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,14 +8,17 @@ from ..base.arrays import Floats
 from ..base.reporter import collecting_notes
 from ..data.cases import Cases
 from ..data.preparation import Preparation
-from ..data.splits import Fold
+from ..data.splits import Fold, inner_folds
 from ..uplift.blend import fit_blend
 from ..uplift.catalogue import UPLIFT_SELECTORS
 from ..uplift.column_tests import Selection
+from ..uplift.drivers import explain_uplift
 from ..uplift.effects import FourClass
+from ..uplift.nuisance_models import cross_fit
 from ..uplift.per_arm import PerArm
 from .model import UpliftModel
 from .recipe import Stage, UpliftTask
+from .result import Explanation
 from .stage import Resampled, Selected, fit, resample
 
 FEWEST_TO_LEARN = 4
@@ -27,6 +30,13 @@ class UpliftFit:
     notes: list[str]
     selection: Selection | None = None
     counts_after: list[int] | None = None  # of the four classes, if they were resampled
+
+
+@dataclass(frozen=True, eq=False)
+class FinalFit:
+    fitted: UpliftFit
+    explanation: Explanation
+    fidelity: float  # of the imitation behind the explanation
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,3 +95,16 @@ def score_uplift_fold(cases: Cases, fold: Fold, task: UpliftTask, seed: int) -> 
         unranked = "A fold had too few training rows of one class, so its rows were left unranked."
         return UpliftScores(np.zeros(len(fold.test)), None, [unranked])
     return scores_of(fit_uplift(training, task, seed), cases.take(fold.test))
+
+
+def fit_final(cases: Cases, task: UpliftTask, seed: int) -> FinalFit:
+    """The fit on all rows, which also learns the risk if untreated, and is explained."""
+    fitted = fit_uplift(cases, task, seed)
+    controls = replace(cases, class_count=2).take(np.flatnonzero(cases.labels < 2))
+    X = fitted.model.preparation.encode(controls.frame)
+    untreated = cross_fit(X, controls.labels, inner_folds(controls, seed), seed).scorer
+    model = replace(fitted.model, untreated=untreated)
+    sample, contributions, fidelity = explain_uplift(
+        model.preparation, model.effect, cases.frame, seed
+    )
+    return FinalFit(replace(fitted, model=model), Explanation(sample, contributions), fidelity)

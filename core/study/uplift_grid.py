@@ -9,7 +9,7 @@ from ..base.reporter import collecting_notes, note, progress, publish
 from ..data.cases import Cases
 from ..data.splits import Split, outer_folds
 from ..data.table import Table
-from ..evaluation.curves import share_of
+from ..evaluation.intervals import share_of
 from ..models.catalogue import MODELS
 from ..uplift.classes import arm_and_outcome
 from ..uplift.column_tests import Selection
@@ -21,11 +21,10 @@ from ..uplift.verdict import judge
 from .held_out import distinct_notes, fold_seed
 from .pool import local_pool
 from .recipe import Choice, Recipe, Stage, UpliftTask
-from .setup import with_roles
+from .setup import uplift_cases, with_roles
 from .stage import Resampled, Selected, resample
 from .uplift_fit import UpliftScores, fit_lgwum, scores_of, select_for_uplift
 from .uplift_grid_result import UpliftCell, UpliftGrid, study_stage
-from .uplift_run import uplift_cases
 
 CLASSIFIERS = ("logistic", "xgboost", "forest", "svm", "balanced-forest")
 Selecting = tuple[Selected, Selection | None]

@@ -8,8 +8,8 @@ from ..balance.batches import Batch
 from ..base.arrays import Floats, Integers
 from ..data.cases import Cases
 from ..data.splits import Fold, k_folds
-from ..models.boosters import grow_lightgbm
 from ..models.forms import Linear, Scorer
+from ..models.growing import grow_lightgbm
 from ..models.trees import Trees
 from .classes import arm_and_outcome
 from .effects import Blend, Surface, scales

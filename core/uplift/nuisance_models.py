@@ -9,9 +9,10 @@ from ..base.arrays import Floats, Integers
 from ..data.cases import Cases
 from ..data.preparation import Preparation
 from ..data.splits import Fold, inner_folds
-from ..models.boosters import grow_lightgbm
-from ..models.forms import Form, Linear, Scorer, sigmoid
-from ..models.newton import deviance, fit_ridge, one_hot, with_ones
+from ..models.base import tune
+from ..models.forms import Form, Linear, Scorer, one_hot, sigmoid
+from ..models.growing import grow_lightgbm
+from ..models.newton import deviance, fit_ridge, with_ones
 from .classes import arm_and_outcome
 
 _BOOSTING = {
@@ -30,7 +31,9 @@ LEAST_GAIN = 2.0
 @dataclass(frozen=True, eq=False)
 class CrossFit:
     scorer: Scorer  # the mean of the folds' models
-    held_out: Floats  # each row's probability from the fold that left it out
+    # Each row's probability from the fold that left it out. That fold's penalty and stopping were
+    # tuned on such rows, so these serve for fitting, and never as a held-out figure.
+    held_out: Floats
 
 
 def cross_fit(X: Floats, y: Integers, folds: list[Fold], seed: int) -> CrossFit:
@@ -64,16 +67,14 @@ def _line_and_trees(batch: Batch, seed: int) -> list[Form]:
 def _line(batch: Batch, X_check: Floats, y_check: Integers) -> Linear:
     """Eases the penalty for as long as the validation rows gain."""
     X, truth, check_truth = with_ones(batch.X), one_hot(batch.y, 1), one_hot(y_check, 1)
-    tried: list[tuple[float, Linear]] = []
     found = None
-    for penalty in PENALTIES:
+
+    def fitted(penalty: float) -> Linear:
+        nonlocal found  # each fit starts from the last
         found = fit_ridge(X, truth, penalty, found)
-        line = Linear(found[1:], found[0], np.zeros(len(found) - 1))
-        loss = deviance(line.raw(X_check), check_truth)
-        if tried and loss > tried[-1][0]:
-            break
-        tried.append((loss, line))
-    return tried[-1][1]
+        return Linear(found[1:], found[0], np.zeros(len(found) - 1))
+
+    return tune(PENALTIES, fitted, lambda line: -deviance(line.raw(X_check), check_truth))[1]
 
 
 def fit_nuisance(cases: Cases, fold: Fold, seed: int) -> Floats:

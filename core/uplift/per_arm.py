@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
+from ..balance.sizes import parse_sizes
 from ..base.arrays import Floats, Integers
-from ..base.errors import UserError
 from .classes import CLASSES, arm_and_outcome
 
 
@@ -16,9 +16,10 @@ class PerArm:
     sampler: Any
 
     def fit_resample(self, X: Floats, y: Integers) -> tuple[Floats, Integers]:
-        sizes = self.sampler.sizes.replace(",", " ").split()
-        if sizes and len(sizes) != len(CLASSES):
-            raise UserError(f"Uplift needs four class sizes; give them for {', '.join(CLASSES)}.")
+        sizes: list[str] = []
+        if text := self.sampler.sizes.strip():
+            counts = np.bincount(y, minlength=len(CLASSES))
+            sizes = list(map(str, parse_sizes(text, counts, f"for {', '.join(CLASSES)}")))
         treated, good = arm_and_outcome(y)
         inputs, labels = [], []
         for arm in (0, 1):

@@ -10,7 +10,8 @@ import pandas as pd
 from ..base.arrays import Flags, Floats, Integers
 from ..base.errors import quoted
 from ..data.preparation import as_numbers
-from ..data.profiles import banded, cell_text
+from ..data.profiles import banded
+from ..data.text import cell_text
 from ..evaluation.intervals import Estimate
 from .nuisance import Nuisance
 from .qini import mean_of

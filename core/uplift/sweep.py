@@ -14,8 +14,8 @@ from ..base.reporter import note
 from ..data.cases import Cases
 from ..data.preparation import Preparation
 from ..data.splits import Fold, inner_folds, sample_rows
-from ..models.boosters import grow_xgboost
 from ..models.forms import to_probabilities
+from ..models.growing import grow_xgboost
 from .classes import arm_and_outcome, chances
 from .column_tests import ColumnTest, Selection
 from .filters import f_filter, lr_filter

@@ -1,6 +1,5 @@
 """Which column could be the treatment, and how it would divide the rows."""
 
-import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -11,8 +10,7 @@ from ..data.table import Table
 from ..data.target import MAX_CLASSES, MAX_VALUES, MIN_CLASS_ROWS, TREATMENT, Target, class_of_rows
 from ..data.target_choice import suggest_values
 from ..data.thresholded import band_names, middle_cut
-from ..evaluation.curves import share_of
-from ..evaluation.intervals import Estimate
+from ..evaluation.intervals import Estimate, gap_in_shares
 
 
 class Candidate(Value):
@@ -69,28 +67,10 @@ def treatment_candidates(
         counts = np.bincount(cells, minlength=9).reshape(3, 3)[1:, 1:]
         control, treated = counts.sum(axis=1).tolist()
         if min(control, treated) >= MIN_CLASS_ROWS:
-            difference = _difference(int(counts[1, 1]), treated, int(counts[0, 1]), control)
+            difference = gap_in_shares(int(counts[1, 1]), treated, int(counts[0, 1]), control)
             candidates.append(
                 Candidate(
                     treatment=treatment, treated=treated, control=control, difference=difference
                 )
             )
     return candidates
-
-
-def _difference(treated_good: int, treated: int, control_good: int, control: int) -> Estimate:
-    """Newcombe's interval, which holds for small arms and for rates of 0 or 1."""
-    first, first_below, first_above = _wilson(treated_good, treated)
-    second, second_below, second_above = _wilson(control_good, control)
-    gap = first - second
-    below, above = math.hypot(first_below, second_above), math.hypot(first_above, second_below)
-    return Estimate.of(gap, gap - below, gap + above)
-
-
-def _wilson(good: int, rows: int) -> tuple[float, float, float]:
-    """A rate, and how far its Wilson interval reaches below and above it."""
-    share = share_of(good, rows)
-    assert share.value is not None
-    assert share.low is not None
-    assert share.high is not None
-    return share.value, share.value - share.low, share.high - share.value

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from core.data.preparation import CategoryPlan, Plan
+from core.data.profiles import groupable
 from core.explain.editing import most_influential_first
 from core.explain.scenarios import Exposure, Scenario, Shock, segment_names
 from core.jobs.calls import run_scenarios
 from core.output import desk_tables
 from core.output.escaping import for_markdown
-from core.study.decisions import auditable
 from core.study.draft import Draft
 from core.study.result import RiskResult
 
@@ -107,7 +107,7 @@ def _scope(draft: Draft, work: Work[RiskResult]) -> tuple[tuple[str, str] | None
     first, second, third, fourth = st.columns(4)
     with first:
         column = kept(
-            draft, one_of, "Only where", "segment", None, auditable(table), placeholder="All rows"
+            draft, one_of, "Only where", "segment", None, groupable(table), placeholder="All rows"
         )
     if column:
         with second:

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from core.data.preparation import CategoryPlan, Plan
-from core.data.profiles import chance_text
+from core.data.text import chance_text
 from core.explain import editing
 from core.explain.changes import Limit, find_changes, locked_at_first
 from core.explain.waterfall import waterfall

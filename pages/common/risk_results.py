@@ -8,7 +8,7 @@ from core.explain.points import card_of, points_table, scale_text
 from core.output import tables
 from core.output.escaping import for_markdown
 from core.output.figures import performance
-from core.output.findings import finding
+from core.output.findings import finding, tested_on
 from core.study.result import RiskResult
 
 from . import display
@@ -35,7 +35,7 @@ def show_risk_result(result: RiskResult, with_answer: bool = True) -> None:
     )
     st.caption(
         for_markdown(
-            f"{summary.method}, tested on {summary.held_out_rows:,} rows: {summary.split}."
+            tested_on(summary)
             + ("" if two_classes else " AUC, precision, recall and F1 are means over the classes.")
         )
     )

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.base.errors import UserError
-from core.explain.targeting import Basis, Plan, Roster
+from core.explain.targeting import Basis, Roster, TreatmentPlan
 from core.study.draft import Draft
 from core.uplift.targeting import Stakes
 
@@ -14,7 +14,7 @@ FIRST_SHARE = 0.2
 LARGEST = 1e12
 
 
-def plan_inputs(draft: Draft, roster: Roster, supported: bool) -> Plan:
+def plan_inputs(draft: Draft, roster: Roster, supported: bool) -> TreatmentPlan:
     order, limit, amount, cost, value = st.columns([5, 4, 4, 4, 5])
     with order:
         basis = _basis(draft, supported)
@@ -43,7 +43,7 @@ def plan_inputs(draft: Draft, roster: Roster, supported: bool) -> Plan:
         elif kind == "Budget":
             budget = _money(draft, "Budget", first * each, "The most that you can spend in all.")
             most = stakes.affordable(budget, most)
-    return Plan.of(roster, eligible, basis, stakes, most)
+    return TreatmentPlan.of(roster, eligible, basis, stakes, most)
 
 
 def _basis(draft: Draft, supported: bool) -> Basis:

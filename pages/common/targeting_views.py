@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.base.errors import counted
 from core.explain.cases import id_column
-from core.explain.targeting import Plan, Roster, segments_of
+from core.explain.targeting import Roster, TreatmentPlan, segments_of
 from core.output import target_lists as lists
 from core.output.escaping import for_markdown
 from core.output.figures import explanations
@@ -28,7 +28,7 @@ ROWS_SHOWN = 100
 UNIT = "change in probability"
 
 
-def show_gain(plan: Plan, proven: bool) -> None:
+def show_gain(plan: TreatmentPlan, proven: bool) -> None:
     display.chart(figures.net_gain(plan), "Net gain")
     display.grid(lists.comparison_rows(plan, proven))
     if plan.basis == "uplift":
@@ -46,7 +46,7 @@ def show_gain(plan: Plan, proven: bool) -> None:
     )
 
 
-def show_list(work: Work[UpliftResult], roster: Roster, plan: Plan) -> None:
+def show_list(work: Work[UpliftResult], roster: Roster, plan: TreatmentPlan) -> None:
     if not plan.count:
         st.info("Nobody is on the list.")
         return
@@ -66,7 +66,9 @@ def show_list(work: Work[UpliftResult], roster: Roster, plan: Plan) -> None:
     st.caption(" ".join(said))
 
 
-def show_groups(draft: Draft, work: Work[UpliftResult], roster: Roster, plan: Plan) -> None:
+def show_groups(
+    draft: Draft, work: Work[UpliftResult], roster: Roster, plan: TreatmentPlan
+) -> None:
     rows, result = np.sort(plan.eligible), work.result
     shown = f"a random {figures.MOST_DOTS:,} of " if len(rows) > figures.MOST_DOTS else ""
     display.chart(
@@ -115,7 +117,7 @@ def show_drivers(result: UpliftResult) -> None:
     )
 
 
-def show_pilot(draft: Draft, work: Work[UpliftResult], roster: Roster, plan: Plan) -> None:
+def show_pilot(draft: Draft, work: Work[UpliftResult], roster: Roster, plan: TreatmentPlan) -> None:
     rows, (first, second, *_) = np.sort(plan.eligible), st.columns(3)
     chance = 1 - float(roster.risk[rows].mean())
     # Five points, unless that would be over half of all the bad outcomes.

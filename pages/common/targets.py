@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.base.errors import counted, quoted
-from core.data.target import MAX_CLASSES, Target, Wording, value_counts
+from core.data.target import MAX_CLASSES, Target, Wording, checked_counts
 from core.data.target_choice import suggest_values
 from core.output.escaping import for_markdown
 from core.study.draft import Draft
@@ -41,7 +41,7 @@ def values_picker(
     table, key, column, cuts = draft.table, wording.noun, target.column, target.cuts
     first, second, third = places
     counts = draft.remembered(
-        ("values", column, cuts), lambda: value_counts(table, column, wording, cuts)
+        ("values", column, cuts), lambda: checked_counts(table, column, wording, cuts)
     )
     shown = {value: f"{value} ({count:,})" for value, count in counts.items()}
     if wording.allows_classes and 2 < len(counts) <= MAX_CLASSES:

@@ -7,6 +7,7 @@ from core.output.escaping import for_markdown
 from core.output.figures import uplift as figures
 from core.study.result import UpliftResult
 from core.uplift.column_tests import Selection
+from core.uplift.verdict import MOST_OUTSIDE, OVERLAP
 
 from . import display
 from .inputs import lazy_tabs
@@ -55,8 +56,9 @@ def show_uplift_result(result: UpliftResult, with_answer: bool = True) -> None:
             left, right = st.columns(2)
             with left:
                 caption = (
-                    f"{summary.verdict.outside_overlap:.0%} of rows had a chance under 5% or over "
-                    "95%. Above a quarter, the arms are too unalike to compare."
+                    f"{summary.verdict.outside_overlap:.0%} of rows had a chance under "
+                    f"{OVERLAP:.0%} or over {1 - OVERLAP:.0%}. Above {MOST_OUTSIDE:.0%} of rows, "
+                    "the arms are too unalike to compare."
                 )
                 display.chart(figures.overlap(summary.overlap), "Overlap", caption)
             with right:
@@ -66,11 +68,7 @@ def show_uplift_result(result: UpliftResult, with_answer: bool = True) -> None:
         with classes:
             display.grid(tables.four_class_rows(summary.class_counts, summary.counts_after))
             show_selection(summary.selection, "model")
-    st.caption(
-        for_markdown(
-            f"{summary.method}, tested on {summary.held_out_rows:,} rows: {summary.split}."
-        )
-    )
+    st.caption(for_markdown(findings.tested_on(summary)))
     display.notes(summary.notes)
 
 

@@ -20,8 +20,11 @@ def test_a_sample_is_ready_to_use_and_would_be_understood_if_uploaded(sample):
     assert sample.description.startswith(f"{len(table):,} ")
     assert suggest_values(table, sample.target.column) == sample.target
     assert suggest_treatment(table, sample.target.column) == sample.treatment
-    if sample.outcome:
-        assert suggest_values(table, sample.outcome.column, OUTCOME) == sample.outcome
+    if sample.treatment:
+        outcome = sample.target.but(
+            events=sample.target.non_events, non_events=sample.target.events
+        )
+        assert suggest_values(table, outcome.column, OUTCOME) == outcome
     roles = suggest_roles(table, sample.target, sample.treatment)
     ignored = [name for name, role in roles.items() if role.role == "ignored"]
     assert ignored == (list(CONSTANTS) if sample.name == "bank-extract" else [])
@@ -37,7 +40,7 @@ def test_samples_are_listed_credited_and_small():
     readme = (FOLDER / "README.md").read_text(encoding="utf-8")
     assert {file.name for file in files} == {sample.file for sample in SAMPLES}
     assert all(file.name in readme for file in files)
-    assert {sample.file for sample in SAMPLES if sample.synthetic} == set(GENERATORS)
+    assert {sample.file for sample in SAMPLES if "(synthetic)" in sample.title} == set(GENERATORS)
     assert sum(file.stat().st_size for file in files) < 3_500_000
 
 

@@ -84,5 +84,5 @@ def test_a_shock_is_the_same_as_scoring_the_changed_file(model):
 def test_reasons_name_what_raises_the_risk_in_order(model):
     case = editing.variants(model, {"debt": 70.0, "income": None, "job": "clerk", "age": 0.0})
     found = reasons(model, case, "").iloc[0].tolist()
-    assert found[:2] == ["debt is 70", "income is not provided"]
+    assert found[:2] == ["debt is 70", "income is blank"]
     assert not np.isin(found, "job is clerk").any()

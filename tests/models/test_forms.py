@@ -11,9 +11,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
 from core.balance.batches import Batch
-from core.models.boosters import grow_lightgbm, grow_xgboost
 from core.models.calibration import stack_weights
 from core.models.forests import averaged
+from core.models.growing import grow_lightgbm, grow_xgboost
 from core.models.linear import Logistic
 
 RANDOM = np.random.default_rng(0)

@@ -68,7 +68,8 @@ def test_every_column_is_kept_as_it_came_or_dropped_with_a_reason(name, classes)
     assert len(trace.kept) in trace.sizes
     assert len(trace.sizes) == len(trace.scores)
     assert np.isfinite(trace.scores).all()
-    pd.testing.assert_frame_equal(selector.transform(frame), frame.loc[:, selector.get_support()])
+    narrowed = selector.set_output(transform="pandas").transform(frame)
+    pd.testing.assert_frame_equal(narrowed, frame.loc[:, selector.get_support()])
     assert clone(selector).fit(frame, y).trace_.kept == trace.kept
 
 

@@ -12,7 +12,7 @@ from core.data.cases import Cases
 from core.data.preparation import Preparation
 from core.data.splits import k_folds
 from core.selection import scorer as scoring
-from core.selection.filter import f_test, information_value, mutual_information
+from core.selection.filter import f_test, information_value
 from core.selection.lasso_path import GroupLasso
 from core.selection.scorer import SubsetScorer
 
@@ -88,8 +88,6 @@ def test_the_lasso_matches_scikit_learn_on_single_inputs():
 def test_the_filters_measures():
     counts = np.array([[29, 9], [9, 29]])
     assert information_value(counts) == pytest.approx(2 * 20 / 39 * np.log(29.5 / 9.5))
-    peer = metrics.mutual_info_score(None, None, contingency=counts)
-    assert mutual_information(counts) == pytest.approx(peer)
     scorer, _, y, _ = made(5)
     f, chance = f_classif(scorer.inputs[2:3].T.astype(float), y)
     assert f_test(scorer.inputs[2:3], y) == pytest.approx((f[0], chance[0]), rel=1e-4)

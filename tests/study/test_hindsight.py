@@ -11,11 +11,12 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from core.data.giveaways import as_numbers
+from core.data.giveaways import as_codes_or_numbers
 from core.data.reading.read import read_path, read_table
 from core.data.roles import features, suggest_roles, with_overrides
 from core.data.target import Target, label_rows
 from core.data.target_choice import resolve_target, suggest_target
+from core.jobs.failures import Failure
 from core.study.hindsight import ChecklistNeededError, Suspect, apply_checklist, checklist
 from core.study.hindsight_names import recorded_afterwards, set_by_lender
 
@@ -39,7 +40,7 @@ def accepted(table, target):
 
 def five_fold_auc(table, target, roles, model=BOOSTER):
     classes = label_rows(table, target)
-    X = np.column_stack([as_numbers(table.frame[name]) for name in features(roles)])
+    X = np.column_stack([as_codes_or_numbers(table.frame[name]) for name in features(roles)])
     imputer = SimpleImputer(add_indicator=True, keep_empty_features=True)
     return cross_val_score(
         make_pipeline(imputer, StandardScaler(), model),
@@ -128,9 +129,9 @@ def test_names_known_at_the_decision(name):
     assert not set_by_lender(name)
 
 
-def test_the_refusal_names_every_ticked_suspect_and_survives_pickling():
+def test_the_refusal_names_every_ticked_suspect_and_survives_the_way_from_a_worker():
     suspects = [Suspect(column=f"c{n}", reason="", ticked=n > 0) for n in range(13)]
-    error = pickle.loads(pickle.dumps(ChecklistNeededError(suspects)))
+    error = pickle.loads(pickle.dumps(Failure.of(ChecklistNeededError(suspects)))).as_error()
     assert error.suspects == tuple(suspects)
     assert [f"“c{n}”" in str(error) for n in range(13)] == [False] + [True] * 12
     assert "--ignore" in str(error)

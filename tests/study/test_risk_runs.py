@@ -75,15 +75,15 @@ def test_random_labels_score_as_a_coin_toss():
 
 
 def test_changing_held_out_rows_changes_nothing_fitted_for_their_fold(monkeypatch):
-    from core.study import risk_run
+    from core.study import risk_fit
 
-    fits, score_fold = [], risk_run.score_fold
+    fits, score_fold = [], risk_fit.score_fold
 
     def spy(cases, fold, fitted):
         fits.append(pickle.dumps((fitted.classifier, fitted.checked)))
         return score_fold(cases, fold, fitted)
 
-    monkeypatch.setattr(risk_run, "score_fold", spy)
+    monkeypatch.setattr(risk_fit, "score_fold", spy)
     frame = loans()
     recipe = with_roles(risk_recipe("auto", split=HOLD_OUT), table_of(frame))
     (before,) = run(recipe, table_of(frame)).evidence.folds

@@ -8,7 +8,7 @@ from examples import staff, table_of, uplift_recipe
 
 from core.data.preparation import Preparation
 from core.evaluation.intervals import Estimate
-from core.explain.targeting import Plan, Roster, segments_of
+from core.explain.targeting import Roster, TreatmentPlan, segments_of
 from core.output import target_lists as lists
 from core.study.run import run
 from core.uplift.drivers import explain_uplift
@@ -33,7 +33,7 @@ def study():
 
 
 def plan_of(study, basis="uplift", most=600, cost=100):
-    return Plan.of(study.roster, study.roster.eligible(), basis, Stakes(cost, 5000), most)
+    return TreatmentPlan.of(study.roster, study.roster.eligible(), basis, Stakes(cost, 5000), most)
 
 
 def known_nuisance(frame, truth):
@@ -97,7 +97,7 @@ def test_arms_that_are_too_unalike_give_a_list_but_no_figure():
     table = table_of(staff(steering=4)[0])
     result = run(uplift_recipe(), table)
     roster = Roster.of(result, table)
-    plan = Plan.of(roster, roster.eligible(), "risk", Stakes(100, 5000), 50)
+    plan = TreatmentPlan.of(roster, roster.eligible(), "risk", Stakes(100, 5000), 50)
     assert len(lists.ranked_list(roster, plan)) == 50
     assert "cannot be valued" in lists.plan_finding(plan)
     assert all(outcome.net == Estimate() for outcome in plan.comparison().values())
@@ -150,7 +150,7 @@ def test_segments_find_the_step_in_skill(study):
         ([1.0, 2.0, np.nan], ["x is blank", "x is given"]),
         ([1.00001, 1.00002, 1.00003], ["x is 1.00003 or more", "x is under 1.00003"]),
         (pd.Categorical(["a", "c", "b"]), ["x is “b”", "x is “a” or “c”"]),
-        (pd.Categorical(["a", "a", None]), ["x is “not provided”", "x is “a”"]),
+        (pd.Categorical(["a", "a", None]), ["x is “blank”", "x is “a”"]),
         (
             pd.to_datetime(["2020", "2021", "2022"]),
             ["x is from 2022-01-01", "x is before 2022-01-01"],

@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 from core.base.errors import UserError
 from core.base.reporter import collecting_notes
 from core.data.roles import suggest_roles
-from core.data.target import TREATMENT, Target, class_of_rows, label_rows, value_counts
+from core.data.target import TREATMENT, Target, checked_counts, class_of_rows, label_rows
 from core.data.thresholded import band_names, middle_cut
 from core.study.draft import Draft
 from core.study.recipe import Recipe, UpliftTask
@@ -23,7 +23,7 @@ def table():
 def test_a_number_is_cut_into_ordered_bands(table):
     bands = band_names([1, 2.5])
     assert bands == ("under 1", "1 to under 2.5", "2.5 or more")
-    counts = value_counts(table, "hours", cuts=(1, 2.5))
+    counts = checked_counts(table, "hours", cuts=(1, 2.5))
     assert list(counts.items()) == list(zip(bands, [50, 100, 100], strict=True))
     with collecting_notes() as notes:
         classes = label_rows(table, Target(column="hours", cuts=(1, 2.5), classes=bands))

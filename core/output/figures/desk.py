@@ -7,13 +7,14 @@ import plotly.graph_objects as go
 
 from ...base.arrays import Floats
 from ...data.preparation import CategoryPlan, Plan
-from ...data.profiles import cell_text
+from ...data.text import cell_text
 from ...data.vintages import Vintage
-from ...evaluation.curves import share_of
-from ...evaluation.fairness import Audit
+from ...evaluation.fairness import FOUR_FIFTHS, Audit
+from ...evaluation.intervals import share_of
 from ...evaluation.profit import Profit
 from ..wording import Words
 from .style import (
+    AS_SHARE,
     BLUE,
     GREY,
     ORANGE,
@@ -30,8 +31,6 @@ from .style import (
     whiskers,
 )
 
-_SHARE = {"tickformat": ".0%", "hoverformat": ".1%"}
-
 
 def _dot(x: Any, y: Any, name: str) -> dict[str, Any]:
     return line([x], [y], name, ORANGE, mode="markers", marker={"size": 13})
@@ -46,7 +45,7 @@ def profit_curve(profit: Profit, words: Words) -> go.Figure:
     ]
     return figure(
         traces,
-        axis(f"Share {words.passed}, safest first", **_SHARE),
+        axis(f"Share {words.passed}, safest first", **AS_SHARE),
         axis("Profit", hoverformat=",.0f"),
     )
 
@@ -56,8 +55,8 @@ def event_rate_curve(profit: Profit, words: Words) -> go.Figure:
         line(profit.shares, profit.event_rates, "Held-out rows", BLUE),
         _dot(profit.passed_share, profit.event_rate.value, "The cut-off"),
     ]
-    y = axis(f"Event rate among the {words.passed}", rangemode="tozero", **_SHARE)
-    return figure(traces, axis(f"Share {words.passed}, safest first", **_SHARE), y)
+    y = axis(f"Event rate among the {words.passed}", rangemode="tozero", **AS_SHARE)
+    return figure(traces, axis(f"Share {words.passed}, safest first", **AS_SHARE), y)
 
 
 def pass_rates(audit: Audit, words: Words) -> go.Figure:
@@ -74,11 +73,13 @@ def pass_rates(audit: Audit, words: Words) -> go.Figure:
             showlegend=False,
         ),
         reference(
-            [0.8 * top] * 2, [-0.5, len(rates) - 0.5], "Four fifths of the best-placed group"
+            [FOUR_FIFTHS * top] * 2,
+            [-0.5, len(rates) - 0.5],
+            "Four fifths of the best-placed group",
         ),
     ]
     y = named_axis([group.name for group in audit.groups], autorange="reversed")
-    return figure(traces, axis(f"Share {words.passed}", **_SHARE), y, height_for(len(rates)))
+    return figure(traces, axis(f"Share {words.passed}", **AS_SHARE), y, height_for(len(rates)))
 
 
 def vintage_rates(found: Sequence[Vintage]) -> go.Figure:
@@ -95,7 +96,7 @@ def vintage_rates(found: Sequence[Vintage]) -> go.Figure:
         ),
     ]
     return figure(
-        traces, named_axis([one.name for one in found], tickangle=-45), axis("Share", **_SHARE)
+        traces, named_axis([one.name for one in found], tickangle=-45), axis("Share", **AS_SHARE)
     )
 
 
@@ -119,4 +120,4 @@ def swept(
         x, span = axis(label(plan.name)), [points[0], points[-1]]
     if threshold is not None:
         traces.append(reference(span, [threshold] * 2, "The cut-off"))
-    return figure(traces, x, axis("Risk", rangemode="tozero", **_SHARE), 320)
+    return figure(traces, x, axis("Risk", rangemode="tozero", **AS_SHARE), 320)

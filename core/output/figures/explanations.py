@@ -8,7 +8,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ...base.arrays import Floats
-from ...data.profiles import banded, cell_text, chance_text
+from ...data.profiles import banded
+from ...data.text import BLANK, cell_text, chance_text
 from ...explain.waterfall import Waterfall
 from ..escaping import for_chart
 from .style import BLUE, GREY, ORANGE, axis, bars, figure, height_for, label, named_axis
@@ -78,7 +79,7 @@ def dependence(column: "pd.Series[Any]", contributions: Floats, unit: str = LOG_
     traces.append(
         _dots(jitter, contributions[blank], texts[blank], {"color": GREY}, "y") | {"xaxis": "x2"}
     )
-    aside = named_axis(["(blank)"], domain=[0.9, 1], range=[-1, 1], anchor="y")
+    aside = named_axis([BLANK], domain=[0.9, 1], range=[-1, 1], anchor="y")
     return figure(
         traces, axis(label(column.name), domain=[0, 0.87]), y, xaxis2=aside, showlegend=False
     )

@@ -8,9 +8,10 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ...data.profiles import Breakdown
-from ...evaluation.curves import share_of
+from ...evaluation.intervals import share_of
 from ..escaping import for_chart
 from .style import (
+    AS_SHARE,
     DIVERGING,
     ORANGE,
     axis,
@@ -53,7 +54,7 @@ def rates_by_band(found: Breakdown, classes: Sequence[str]) -> go.Figure:
         bars(values(rates), "Event rate, with its 95% interval", ORANGE, error_y=whiskers(rates)),
         reference([-0.5, len(sizes) - 0.5], [overall] * 2, "All rows"),
     ]
-    return figure(traces, x, axis("Event rate", tickformat=".0%", hoverformat=".1%"))
+    return figure(traces, x, axis("Event rate", **AS_SHARE))
 
 
 def blanks(shares: pd.DataFrame, classes: Sequence[str]) -> go.Figure:
@@ -61,7 +62,7 @@ def blanks(shares: pd.DataFrame, classes: Sequence[str]) -> go.Figure:
         bars(shares[k].to_numpy(), label(name), colour(k), across=True)
         for k, name in enumerate(classes)
     ]
-    x = axis("Share of the class that is blank", tickformat=".0%", hoverformat=".1%")
+    x = axis("Share of the class that is blank", **AS_SHARE)
     y = named_axis(shares.index, autorange="reversed")
     return figure(traces, x, y, height_for(len(shares), 14 + 7 * len(classes)))
 

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from ...evaluation.curves import Curves
 from ...study.result import RiskSummary
 from .style import (
+    AS_SHARE,
     axis,
     colour,
     figure,
@@ -22,8 +23,7 @@ from .style import (
 
 # A name, its curves, and its colour.
 Series = tuple[str, Curves, str]
-_SHARE = {"tickformat": ".0%", "hoverformat": ".1%"}
-_WHOLE = _SHARE | {"range": [0, 1.01]}
+_WHOLE = AS_SHARE | {"range": [0, 1.01]}
 
 
 def by_class(summary: RiskSummary) -> list[Series]:
@@ -65,7 +65,9 @@ def calibration(series: Sequence[Series]) -> go.Figure:
         )
         top = max(top, *predicted)
     traces.append(reference([0, top], [0, top], "Perfect"))
-    return figure(traces, axis("Predicted probability", **_SHARE), axis("Observed rate", **_SHARE))
+    return figure(
+        traces, axis("Predicted probability", **AS_SHARE), axis("Observed rate", **AS_SHARE)
+    )
 
 
 def confusion(counts: Sequence[Sequence[int]], classes: Sequence[str]) -> go.Figure:

@@ -18,6 +18,7 @@ DIVERGING = ((0, BLUE), (0.5, "rgba(140,140,140,0.1)"), (1, ORANGE))
 SEQUENTIAL = ((0, "#EAF3FA"), (1, "#56A8DD"))  # light throughout, for dark text in either theme
 CONFIG = {"displaylogo": False, "showSendToCloud": False}
 LONGEST_LABEL = 44
+AS_SHARE = {"tickformat": ".0%", "hoverformat": ".1%"}  # for an axis
 
 
 def colour(position: int) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ...base.arrays import Floats
-from ...explain.targeting import AT_RANDOM, STRATEGIES, Plan
+from ...explain.targeting import AT_RANDOM, STRATEGIES, TreatmentPlan
 from ...uplift.targeting import KINDS, kinds_of
 from .style import BLUE, GREEN, GREY, ORANGE, axis, band, figure, line, reference, values
 
@@ -14,7 +14,7 @@ MOST_DOTS = 2_000
 KIND_COLOURS: Sequence[str] = (GREEN, BLUE, GREY, ORANGE)
 
 
-def net_gain(plan: Plan) -> go.Figure:
+def net_gain(plan: TreatmentPlan) -> go.Figure:
     traces = []
     for (basis, name), shade in zip(STRATEGIES.items(), (BLUE, ORANGE), strict=True):
         curve = plan.curve(basis)

@@ -10,6 +10,7 @@ from ...uplift.column_tests import Selection
 from ...uplift.overlap import Overlap
 from ...uplift.qini import QiniCurve
 from .style import (
+    AS_SHARE,
     BLUE,
     GREY,
     ORANGE,
@@ -74,7 +75,7 @@ def top_decile(top: Sequence[float], everyone: Sequence[float]) -> go.Figure:
         f"{name}<br>{meaning.replace(', ', ',<br>')}"
         for name, meaning in zip(CLASSES, MEANINGS, strict=True)
     ]
-    y = axis("Mean predicted probability", tickformat=".0%", hoverformat=".1%")
+    y = axis("Mean predicted probability", **AS_SHARE)
     return figure(traces, named_axis(CLASSES) | {"ticktext": names}, y)
 
 
@@ -89,7 +90,7 @@ def top_deciles(tops: Mapping[str, Sequence[float]]) -> go.Figure:
         )
         for k, name in enumerate(CLASSES)
     ]
-    x = axis("Mean predicted probability", tickformat=".0%", hoverformat=".1%")
+    x = axis("Mean predicted probability", **AS_SHARE)
     return figure(
         traces,
         x,
@@ -109,7 +110,7 @@ def overlap(found: Overlap) -> go.Figure:
         )
     ]
     x = axis("Chance of being treated, given the features", tickformat=".0%", range=[0, 1])
-    return figure(traces, x, axis("Share of the arm", tickformat=".0%", hoverformat=".1%"), 400)
+    return figure(traces, x, axis("Share of the arm", **AS_SHARE), 400)
 
 
 def balance(found: Overlap) -> go.Figure:
