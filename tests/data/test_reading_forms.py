@@ -371,3 +371,16 @@ def test_a_workbook_gives_percentages_and_padded_ids_as_it_shows_them():
     as_text = read("loan,rate,pay\n00041,13.5%,410\n00042,7%,420\n00043,100%,430\n")
     assert values(read(saved.getvalue())) == values(as_text)
     assert values(as_text)["rate"] == [13.5, 7, 100]
+
+
+def test_letters_in_an_older_encoding_are_shown_for_checking():
+    source = CLEAN.replace("Sales", "Société générale à Genève").encode("cp1252")
+    assert "gives “Société générale à Genève”" in read(source).notes[0]
+    assert not read(source, encoding="cp1252").notes
+
+
+def test_a_wrong_encoding_is_named_wherever_it_fails():
+    source = (CLEAN + BODY * 40_000).encode() + b"Z\xfcrich,1,2\n"
+    for encoding in ("utf-8", "ascii"):
+        with pytest.raises(SettingNeededError, match=encoding):
+            read(source, encoding=encoding)

@@ -20,16 +20,20 @@ from .sentinels import suspected_codes
 from .spelling import number_label
 from .vocabulary import Vocabulary
 
+Read = tuple["pd.Series[Any]", Column]
 
-def text_values(name: str, kind: Kind, vocabulary: Vocabulary) -> "pd.Series[Any]":
+
+def text_column(name: str, kind: Kind, vocabulary: Vocabulary) -> Read:
     if kind in ("id", "text"):
-        return pd.Series(vocabulary.texts.take(vocabulary.codes).to_pandas(), dtype="str")
-    return pd.Series(as_categories(name, vocabulary))
+        values = pd.Series(vocabulary.texts.take(vocabulary.codes).to_pandas(), dtype="str")
+        return values, Column(name, kind, vocabulary.rows(~vocabulary.present), vocabulary.distinct)
+    levels = as_categories(name, vocabulary)
+    return pd.Series(levels), Column(name, kind, int(levels.isna().sum()), len(levels.categories))
 
 
-def measured_values(
+def measured_column(
     name: str, parsed: Parsed, values: NDArray[Any], missing_codes: Sequence[str]
-) -> "pd.Series[Any]":
+) -> Read:
     """Numbers or dates for every row, from the value of each text."""
     vocabulary = parsed.vocabulary
     odd = vocabulary.present & np.isnan(values)
@@ -48,21 +52,19 @@ def measured_values(
     if missing_codes and parsed.kind == "number":  # "-9" also means "-9.00"
         codes = parse_numbers(pa.array(missing_codes)).values("usual")
         values = np.where(np.isin(values, codes), np.nan, values)
-    return pd.Series(values[vocabulary.codes], copy=False)
+    return pd.Series(values.take(vocabulary.codes), copy=False), _described(name, parsed, values)
 
 
 def _first_row(chosen: NDArray[np.bool_], vocabulary: Vocabulary) -> int:
     return int(chosen[vocabulary.codes].argmax()) + 1
 
 
-def describe(name: str, parsed: Parsed, values: "pd.Series[Any]") -> Column:
-    kind, missing = parsed.kind, int(values.isna().sum())
+def _described(name: str, parsed: Parsed, values: NDArray[Any]) -> Column:
+    kind, blank = parsed.kind, np.isnan(values)
+    missing, distinct = parsed.vocabulary.rows(blank), np.unique(values[~blank])
     if kind != "number":
-        return Column(name, kind, missing, values.nunique())
-    numbers = values.to_numpy()
-    distinct = np.unique(numbers)
-    distinct = distinct[~np.isnan(distinct)]
-    if codes := suspected_codes(distinct, numbers):
+        return Column(name, kind, missing, len(distinct))
+    if codes := suspected_codes(distinct, lambda value: parsed.vocabulary.rows(values == value)):
         note(
             f"In “{name}”, {quoted(codes)} may stand for “unknown”; if so, the read settings can "
             "make it a blank."

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from .readings import Readings
 
 SERIAL_DAY = r"^[1-5]\d{4}(\.\d+)?$"  # a spreadsheet's count of days, from 1927 to 2064
+# Loose, and only to spare other columns the trial of every format.
+DATE_LIKE = r"(?i)^\d{5}|\d[-/., ]+\d|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _SERIAL_ZERO = np.datetime64("1899-12-30", "us")
 _ISO = r"^\d{4}-\d\d-\d\d"
 _DAY_AND_TIME = (
@@ -55,8 +57,11 @@ def parse_dates(texts: pa.Array) -> Readings:
     ):
         spaced = pc.replace_substring_regex(spaced, pattern, replacement)
 
+    clear = _parsed(spaced, _CLEAR_DAYS)
+    unclear = pc.if_else(np.isnat(clear), spaced, None)
+
     def read(formats: Sequence[str]) -> NDArray[Any]:
-        parsed = pa.array(_parsed(spaced, [*formats, *_CLEAR_DAYS])).take(days.indices)
+        parsed = pa.array(np.fmin(clear, _parsed(unclear, formats))).take(days.indices)
         return np.where(np.isnat(known), parsed.to_numpy(zero_copy_only=False) + time_of_day, known)
 
     return Readings(read(_DAY_FIRST), read(_MONTH_FIRST))

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import chardet
 import numpy as np
@@ -24,8 +24,6 @@ _SEPARATORS = "\t;|,"  # on a tie the first wins, since commas also occur inside
 _HEAD_CHARACTERS = 1_000_000
 _LINES_NAMED = 5
 _COUNTED_AT_ONCE = 1 << 18
-_DETECTION: dict[str, Any] = {"max_bytes": MAX_FILE_BYTES}
-Bytes = bytes | memoryview
 
 
 class _Dialect(NamedTuple):
@@ -37,54 +35,61 @@ class _Dialect(NamedTuple):
         return cls(separator, separator == " " or f'{separator} "' in "".join(lines))
 
 
+class _Text(NamedTuple):
+    source: bytes
+    encoding: str
+    line_count: int
+    has_quotes: bool
+
+    def lines(self) -> io.TextIOWrapper:
+        return io.TextIOWrapper(io.BytesIO(self.source), self.encoding)
+
+
 def read_delimited(source: bytes, settings: ReadSettings) -> Grid:
-    check_shape(rows=_line_count(source) - HEAD_ROWS)
-    encoding = settings.encoding or chardet.detect(source, **_DETECTION)["encoding"]
+    line_count = _line_count(source)
+    check_shape(rows=line_count - HEAD_ROWS)
+    encoding = settings.encoding or chardet.detect(source, max_bytes=MAX_FILE_BYTES)["encoding"]
     if encoding is None:
         raise UserError("The file is not a table; save it as CSV or as an Excel workbook.")
     try:
-        text = source.decode(encoding).encode()
+        return _read(
+            _Text(source, encoding, line_count, b'"' in source), settings.but(encoding=encoding)
+        )
     except (UnicodeError, LookupError):
         raise SettingNeededError(
             f"The file cannot be read as “{encoding}”; choose another encoding.", "encoding"
         ) from None
-    return _read(text, settings.but(encoding=encoding))
 
 
-def _read(text: bytes, settings: ReadSettings) -> Grid:
-    lines = _lines(text).readlines(_HEAD_CHARACTERS)
+def _read(text: _Text, settings: ReadSettings) -> Grid:
+    lines = text.lines().readlines(_HEAD_CHARACTERS)
     start = "".join(lines[:3]).lstrip()
     if re.match(r'(?i)<(!doctype|html|\?xml|table)\b|\[?\s*\{\s*"|%PDF', start):
         raise UserError("The file is not a plain table; save it as CSV or as an Excel workbook.")
-    declared = re.match(r'(?i)"?sep=([\t !#-~])"?\W*?[\r\n]', start)
-    head = ["\n", *lines[1:]] if declared else lines
-    separator = settings.separator or (declared[1] if declared else _likely_separator(head))
-    dialect = _Dialect.of(separator, head)
-    layout = find_layout(_head(head, dialect), settings.header_line)
+    declared = re.match(r'(?i)"?sep=([\t !#-~])"?\W*?\n', start)
+    if declared:
+        lines[0] = "\n"
+    separator = settings.separator or (declared[1] if declared else _likely_separator(lines))
+    dialect = _Dialect.of(separator, lines)
+    layout = find_layout(_head(lines, dialect), settings.header_line)
 
     skipped = layout.first_line - 1
-    body = memoryview(text)[len("".join(lines[:skipped]).encode()) :]
-    cells = _split_regular(body, dialect, layout.width)
-    if b'"' in text and (cells is None or len(cells) != _line_count(body)):
-        _check_quotes(body, dialect, skipped)
+    cells = _split_regular(text, dialect, layout)
+    if text.has_quotes and (cells is None or len(cells) != text.line_count - skipped):
+        _check_quotes(islice(text.lines(), skipped, None), dialect, skipped)
     if cells is None:
-        rows = _rows(_lines(body), dialect, skipped)
+        rows = _rows(islice(text.lines(), skipped, None), dialect, skipped)
         cells = stack_rows(_evened(rows, layout, settings), layout.width)
     return Grid(layout.header, cells, settings.but(separator=separator))
 
 
-def _line_count(text: Bytes) -> int:
-    codes = np.frombuffer(text, np.uint8)
+def _line_count(source: bytes) -> int:
+    codes = np.frombuffer(source, np.uint8)
     pieces = np.array_split(codes, len(codes) // _COUNTED_AT_ONCE + 1)
     for end in b"\n\r":
         if ends := sum(int(np.count_nonzero(piece == end)) for piece in pieces):
             return ends + int(codes[-1] != end)
     return 1
-
-
-def _lines(text: Bytes) -> io.TextIOWrapper:
-    """Each line keeps its own ending."""
-    return io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="")
 
 
 def _rows(lines: Iterator[str], dialect: _Dialect, skipped: int = 0) -> Iterator[Row]:
@@ -109,8 +114,7 @@ def _head(lines: list[str], dialect: _Dialect) -> list[Row]:
 def _likely_separator(lines: list[str]) -> str:
     """The separator that splits the most rows into the same number of cells."""
     # Cut short, so that a wrong separator cannot make a cell too long for the csv module.
-    start = "".join(lines[:HEAD_ROWS])[: csv.field_size_limit() - 1]
-    sample = _lines(start.encode()).readlines()
+    sample = io.StringIO("".join(lines[:HEAD_ROWS])[: csv.field_size_limit() - 1]).readlines()
 
     def fit(separator: str) -> tuple[int, int]:
         rows = _head(sample, _Dialect.of(separator, sample))
@@ -128,30 +132,35 @@ def _likely_separator(lines: list[str]) -> str:
     return best if rows else ","
 
 
-def _split_regular(body: Bytes, dialect: _Dialect, width: int) -> pa.Table | None:
+def _split_regular(text: _Text, dialect: _Dialect, layout: Layout) -> pa.Table | None:
     """The quick way, which serves when every row has the same number of cells."""
     if dialect.padded:  # Arrow cannot skip the spaces
         return None
-    names = [str(place) for place in range(width)]
+    names = [str(place) for place in range(layout.width)]
     try:
         return pyarrow.csv.read_csv(
-            pa.BufferReader(body),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=8 << 20),
+            pa.BufferReader(text.source),
+            pyarrow.csv.ReadOptions(
+                column_names=names,
+                skip_rows=layout.first_line - 1,
+                encoding=text.encoding,
+                block_size=4 << 20,
+            ),
             pyarrow.csv.ParseOptions(
-                delimiter=dialect.separator, newlines_in_values=True, ignore_empty_lines=False
+                delimiter=dialect.separator,
+                newlines_in_values=text.has_quotes,
+                ignore_empty_lines=False,
             ),
-            pyarrow.csv.ConvertOptions(
-                check_utf8=False, column_types=dict.fromkeys(names, pa.string())
-            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         )
     except pa.ArrowInvalid:
         return None
 
 
-def _check_quotes(body: Bytes, dialect: _Dialect, skipped: int) -> None:
+def _check_quotes(lines: Iterator[str], dialect: _Dialect, skipped: int) -> None:
     """A quote that is never closed would swallow the rows below it without a word."""
     reader = csv.reader(
-        _lines(body), delimiter=dialect.separator, skipinitialspace=dialect.padded, strict=True
+        lines, delimiter=dialect.separator, skipinitialspace=dialect.padded, strict=True
     )
     while True:
         line = reader.line_num + 1

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...base.arrays import Integers
 from ...base.errors import counted
 from ...base.reporter import note
 from .layout import is_figure, is_word
@@ -29,27 +30,26 @@ def is_footnote(cells: Sequence[str]) -> bool:
     return len(filled) == 1 and bool(_FOOTNOTE.fullmatch(filled[0]))
 
 
-def without_rows_like(grid: pa.Table, cells: Sequence[str]) -> pa.Table:
-    """The grid without the rows that hold just these cells, padding apart."""
-    matches = np.arange(len(grid))
-    for place, (column, cell) in enumerate(zip(grid.columns, cells, strict=True)):
-        candidates = pc.utf8_trim_whitespace(column.take(matches) if place else column)
-        matches = matches[pc.equal(candidates, cell.strip()).to_numpy()]
-        if not len(matches):
-            return grid
-    keep = np.ones(len(grid), dtype=bool)
-    keep[matches] = False
-    return grid.filter(keep)
+def _rows_like(grid: pa.Table, firsts: pa.ChunkedArray, cells: Sequence[str]) -> Integers:
+    """The rows that hold just these cells, padding apart. `firsts` is the first column, trimmed."""
+    matches = pc.indices_nonzero(pc.equal(firsts, cells[0].strip())).to_numpy()
+    for column, cell in zip(grid.columns[1:], cells[1:], strict=True):
+        if len(matches):
+            candidates = pc.utf8_trim_whitespace(column.take(matches))
+            matches = matches[pc.equal(candidates, cell.strip()).to_numpy()]
+    return np.asarray(matches)
 
 
 def data_rows(
     grid: pa.Table, headers: Sequence[str], totals_row: bool | None
 ) -> tuple[pa.Table, bool]:
     """The rows that hold data, and whether a totals row was left out."""
-    grid = without_rows_like(grid, [""] * len(headers))
-    filled = len(grid)
-    grid = without_rows_like(grid, headers)
-    if repeats := filled - len(grid):
+    firsts = pc.utf8_trim_whitespace(grid.column(0))
+    blanks = _rows_like(grid, firsts, [""] * len(headers))
+    unwanted = np.union1d(blanks, _rows_like(grid, firsts, headers))
+    if len(unwanted):
+        grid = grid.filter(np.isin(np.arange(len(grid)), unwanted, invert=True))
+    if repeats := len(unwanted) - len(blanks):
         note(f"Left out {counted(repeats, 'repeat')} of the header.")
     while len(headers) > 1 and len(grid) > 1:
         if not is_footnote(last := _last_row(grid)):

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from ...base.arrays import Floats
 from ..settings import Kind
-from .dates import SERIAL_DAY, parse_dates
+from .dates import DATE_LIKE, SERIAL_DAY, parse_dates
 from .numbers import parse_numbers
 from .readings import Readings
 from .spelling import NO_NUMBER, NO_VALUE
@@ -54,7 +54,7 @@ def parse_as_found(header: str, vocabulary: Vocabulary) -> Parsed:
         if _fits(parsed):
             kind = _kind_of_digits(words, parsed)
             return parsed if kind == "number" else parse_as(kind, vocabulary)
-    could_be_dates = pc.any(pc.match_substring_regex(sample, r"\d\d")).as_py()
+    could_be_dates = pc.any(pc.match_substring_regex(sample, DATE_LIKE)).as_py()
     if could_be_dates and _share_readable(parse_dates(sample)) > 0.5:
         parsed = parse_as("date", vocabulary)
         if _fits(parsed):
@@ -132,7 +132,7 @@ def _is_id(words: str, vocabulary: Vocabulary, is_code: bool) -> bool:
     # Among a few rows, any column may be unique by chance.
     if not (is_named or is_serial or (is_code and rows >= _FEW_LEVELS)):
         return False
-    distinct = pc.count_distinct(vocabulary.texts).as_py()
+    distinct = vocabulary.distinct
     # One person may have several rows.
     return bool((is_named and distinct > 100) or (distinct > 1 and distinct >= rows * 0.9))
 
@@ -142,7 +142,7 @@ def _kind_of_text(words: str, vocabulary: Vocabulary, sample: pa.Array) -> Kind:
         return "category"
     if _is_id(words, vocabulary, is_code=_all_match(sample, r"^\S*[\d@]\S*$")):
         return "id"
-    distinct = pc.count_distinct(vocabulary.texts).as_py()
+    distinct = vocabulary.distinct
     is_varied = distinct > vocabulary.rows(vocabulary.present) / 2
     is_long = pc.mean(pc.utf8_length(sample)).as_py() > 50
     if distinct > _MOST_LEVELS or (is_varied and (is_long or distinct > 2 * _FEW_LEVELS)):

@@ -1,9 +1,10 @@
 """The way in: a file's bytes become cells, then parsed columns, then a table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from hashlib import sha256
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from ..limits import check_file_size
 from ..settings import Kind, ReadSettings, SettingNeededError
 from ..table import Column, Table
 from .cells import TypedColumn, read_cells
-from .columns import as_constant, describe, is_constant, measured_values, text_values
+from .columns import Read, as_constant, is_constant, measured_column, text_column
 from .conventions import Conventions
 from .kinds import Parsed, parse_as, parse_as_found
 from .names import name_columns
@@ -70,16 +71,17 @@ def read_table(
         for column, typed, missing in zip(names, cells.columns, codes, strict=True):
             current = parsed.pop(0)  # frees each column's working copy as soon as it is done
             try:
-                series = _values(column, current, typed, conventions, missing)
+                series, summary = _column(column, current, typed, conventions, missing)
             except SettingNeededError:
                 if expected is None or column in expected:
                     raise
-                current = parse_as("text", current.vocabulary)
-                series = text_values(column, "text", current.vocabulary)
-            summary = describe(column, current, series)
+                as_text = parse_as("text", current.vocabulary).vocabulary
+                series, summary = text_column(column, "text", as_text)
             if column not in kinds and is_constant(summary):
                 series, summary = as_constant(series), replace(summary, kind="constant")
             values[column], columns[column] = series, summary
+        if not settings.encoding:
+            _show_guessed_letters(cells.found.encoding, names, values.values())
 
     return Table(
         name=name,
@@ -94,6 +96,20 @@ def read_table(
     )
 
 
+def _show_guessed_letters(
+    encoding: str | None, names: Sequence[str], columns: Iterable["pd.Series[Any]"]
+) -> None:
+    """Older encodings cannot be told apart for sure, but the user can tell at a glance."""
+    if encoding is None or encoding.lower().startswith(("ascii", "utf")):
+        return
+    levels = (one.cat.categories for one in columns if one.dtype == "category")
+    if accented := list(islice((text for text in chain(names, *levels) if not text.isascii()), 3)):
+        note(
+            f"The file was read as {encoding}, which gives {quoted(accented)}; if those letters "
+            "are wrong, choose another encoding."
+        )
+
+
 def _parse(typed: TypedColumn, kind: Kind | None, codes: Sequence[str]) -> Parsed:
     vocabulary = Vocabulary.of(typed.cells).without([code.strip() for code in codes])
     parsed = parse_as(kind, vocabulary) if kind else parse_as_found(typed.header, vocabulary)
@@ -101,14 +117,14 @@ def _parse(typed: TypedColumn, kind: Kind | None, codes: Sequence[str]) -> Parse
     return replace(parsed, markers=tuple(sorted(markers)))
 
 
-def _values(
+def _column(
     name: str, parsed: Parsed, typed: TypedColumn, conventions: Conventions, codes: Sequence[str]
-) -> "pd.Series[Any]":
+) -> Read:
     if codes:
         note(f"In “{name}”, {quoted(codes)} counted as missing, as you chose.")
     if parsed.markers:
         note(f"Cells that hold {quoted(parsed.markers)} counted as missing.")
     if parsed.readings is None:
-        return text_values(name, parsed.kind, parsed.vocabulary)
+        return text_column(name, parsed.kind, parsed.vocabulary)
     values = conventions.values(name, parsed, typed.stored_numbers)
-    return measured_values(name, parsed, values, codes)
+    return measured_column(name, parsed, values, codes)

@@ -1,8 +1,7 @@
 """Numbers such as -9 and 99999999, which often stand for "unknown"."""
 
 import re
-
-import numpy as np
+from collections.abc import Callable
 
 from ...base.arrays import Floats
 from .spelling import number_label
@@ -12,7 +11,7 @@ _NEGATIVE_CODE = re.compile(r"-(1|9*[789])")
 _MOST_CODES = 3  # at either end
 
 
-def suspected_codes(distinct: Floats, values: Floats) -> tuple[str, ...]:
+def suspected_codes(distinct: Floats, rows_with: Callable[[float], int]) -> tuple[str, ...]:
     """The codes at either end of the sorted distinct values that stand apart from the rest."""
     codes: list[float] = []
     negatives = distinct[distinct < 0]
@@ -24,7 +23,7 @@ def suspected_codes(distinct: Floats, values: Floats) -> tuple[str, ...]:
             if not _NINES.fullmatch(number_label(value)):
                 break
             # A value that recurs needs less of a gap to look deliberate.
-            gap = 1.25 if np.count_nonzero(values == value) > 1 else 3
+            gap = 1.25 if rows_with(value) > 1 else 3
             if abs(value) >= gap * abs(outermost_first[place + 1]):
                 codes += outermost_first[: place + 1].tolist()
     return tuple(number_label(code) for code in sorted(set(codes)))

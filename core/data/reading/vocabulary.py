@@ -1,7 +1,7 @@
 """A column as its different texts, so that each is parsed once however often it occurs."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -35,6 +35,10 @@ class Vocabulary:
     def present(self) -> Flags:
         return np.asarray(self.texts.is_valid())
 
+    @cached_property
+    def distinct(self) -> int:
+        return len(pc.unique(self.texts).drop_null())
+
     def rows(self, chosen: Flags) -> int:
         """How many rows hold the chosen texts."""
         return int(self.counts.sum(where=chosen))
@@ -50,7 +54,7 @@ class Vocabulary:
         if not markers:
             return self
         marked = pc.is_in(pc.ascii_lower(self.texts), pc.ascii_lower(pa.array(list(markers))))
-        return type(self)(_blanked(self.texts, marked), self.codes, self.counts)
+        return replace(self, texts=_blanked(self.texts, marked)) if marked.true_count else self
 
 
 def _blanked(texts: pa.Array, chosen: pa.Array) -> pa.Array:
