@@ -15,7 +15,7 @@ from core.data.settings import ReadSettings, SettingNeededError
 from core.data.table import Table
 from core.data.target import OUTCOME, TREATMENT, Target
 from core.data.target_choice import resolve_target
-from core.output.exports import check_writable, csv_pieces, write_whole
+from core.output.exports import csv_pieces
 from core.study.recipe import Choice, Recipe, RiskTask, Stage, UpliftTask, invalid_setting
 from core.study.setup import with_roles
 from core.study.waiting import long_wait
@@ -23,6 +23,7 @@ from core.uplift.treatments import by_threshold
 
 from . import printing
 from .cluster import cluster_pool
+from .files import check_writable, write_whole
 
 _FLAGS = {
     "decimal": "--decimal . or --decimal ,",
@@ -121,15 +122,12 @@ def _announce_wait(recipe: Recipe, table: Table) -> None:
 
 def _score(options: Namespace) -> dict[str, Any]:
     from core.output.model_file import open_model
-    from core.output.scored_file import check_scores, workbook_of
-    from core.output.scores import beside_typed, read_for_scoring, scores
+    from core.output.scored_file import score_file, workbook_of
+    from core.output.scores import beside_typed
 
     result = open_model(read_bytes(options.model))
-    table = read_for_scoring(
-        result, read_bytes(options.file), options.file.name, _read_settings(options)
-    )
-    added = scores(result, table, options.reasons)
-    checks = check_scores(result, table, added)
+    source, settings = read_bytes(options.file), _read_settings(options)
+    table, added, checks = score_file(result, source, options.file.name, settings, options.reasons)
     is_excel = options.out.suffix.lower() == ".xlsx"
     write_whole(
         options.out,

@@ -51,12 +51,7 @@ class ScoredFile:
         suffix: str,
     ) -> "ScoredFile":
         with collecting_notes() as notes:
-            progress(0.1, "Reading the file")
-            table = read_for_scoring(result, source, name, settings)
-            progress(0.3, "Scoring")
-            added = scores(result, table, which)
-            checks = check_scores(result, table, added)
-        progress(0.8, "Writing the scores")
+            table, added, checks = score_file(result, source, name, settings, which)
         content = (
             workbook_of(table, added)
             if suffix == ".xlsx"
@@ -66,6 +61,19 @@ class ScoredFile:
         return cls(
             name, len(table), content, suffix, added.head(ROWS_SHOWN).join(inputs), checks, notes
         )
+
+
+def score_file(
+    result: Result, source: bytes, name: str, settings: ReadSettings, which: Reasons
+) -> tuple[Table, pd.DataFrame, Checks]:
+    """The file's table, the columns that scoring adds, and how it compares with training."""
+    progress(0.1, "Reading the file")
+    table = read_for_scoring(result, source, name, settings)
+    progress(0.3, "Scoring")
+    added = scores(result, table, which)
+    checks = _checks(result, table, added)
+    progress(0.8, "Writing the scores")
+    return table, added, checks
 
 
 def workbook_of(table: Table, added: pd.DataFrame) -> bytes:
@@ -81,7 +89,7 @@ def workbook_of(table: Table, added: pd.DataFrame) -> bytes:
     return excel_bytes(frame)
 
 
-def check_scores(result: Result, table: Table, added: pd.DataFrame) -> Checks:
+def _checks(result: Result, table: Table, added: pd.DataFrame) -> Checks:
     summary, drift = result.summary, {}
     if len(table) < FEWEST_ROWS:
         note(f"Drift is not measured on fewer than {FEWEST_ROWS} rows.")

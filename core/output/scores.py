@@ -30,12 +30,12 @@ def read_for_scoring(
 ) -> Table:
     """The file with the model's columns read as they were in training, whatever its dialect."""
     expected: dict[str, Kind] = {plan.name: plan.kind for plan in result.model.plans}
-    codes = {
-        name: codes for name, codes in result.recipe.read.missing_codes.items() if name in expected
+    settings, trained = settings or ReadSettings(), result.recipe.read.missing_codes
+    codes = settings.missing_codes | {
+        column: (*trained[column], *settings.missing_codes.get(column, ()))
+        for column in trained.keys() & expected.keys()
     }
-    table = read_table(
-        source, name, (settings or ReadSettings()).but(missing_codes=codes), expected
-    )
+    table = read_table(source, name, settings.but(missing_codes=codes), expected)
     if absent := [name for name in expected if name not in table.columns]:
         raise UserError(
             f"The file lacks {quoted(absent, limit=len(absent))}, which the model needs; "

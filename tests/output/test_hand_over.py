@@ -110,6 +110,15 @@ def test_percentages_are_scored_on_the_training_scale(trained, new, rows):
     assert unlike["debt"].tolist() == pytest.approx(RATES[new](loans(rows, 1)["debt"]).tolist())
 
 
+def test_codes_for_blanks_given_at_scoring_are_heeded(result):
+    new = loans(30, 1)
+    source = new.fillna(-999).to_csv(index=False).encode()
+    settings = ReadSettings(missing_codes={"income": ("-999",)})
+    coded = ScoredFile.of(result, source, "new.csv", settings, "none", ".csv")
+    assert coded.first_rows["risk"].equals(scored(result, new).first_rows["risk"])
+    assert new["income"].head(10).isna().any()
+
+
 def test_a_download_keeps_the_files_decimal_comma(result):
     new = loans(30, 1)
     source = new.to_csv(index=False, sep=";", decimal=",").encode()
