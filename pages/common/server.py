@@ -11,7 +11,7 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
-from core.jobs.failures import traceback_without_message
+from core.base.errors import traceback_without_message
 
 from .access import AccessGate, access_code, check_exposure
 from .middleware import PrivateResponses, SameOriginOnly
