@@ -19,11 +19,10 @@ result, target = work.result, work.result.task.target
 summary, sample = result.summary, result.evidence.explanation
 top = st.container()
 
-label, unit = 1, "log-odds"
+label, unit = 1, figures.score_unit(len(target.names))
 if target.classes:
     with st.columns(3)[0]:
         label = kept(draft, one_of, "Class", "explained class", 0, dict(enumerate(target.names)))
-    unit = "log-score of the class"
 contributions = sample.contributions[:, label if target.classes else 0]
 weights = sample.importances(label if target.classes else 0)
 event = f"{target.column} = {target.names[label]}"

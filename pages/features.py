@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from core.base.errors import counted
 from core.data.roles import features
 from core.jobs.calls import run_comparison
 from core.models.catalogue import MODELS
@@ -55,7 +56,7 @@ with st.expander("Options"):
     with third:
         about = "0 lets each selector decide how many to keep."
         draft.most_columns = number(
-            "Most columns", "features most", draft.most_columns, 0, help=about
+            "Column limit", "features most", draft.most_columns, 0, help=about
         )
     first, second = st.columns(2)
     with first:
@@ -82,11 +83,11 @@ display.grid(tables.selector_rows(comparison))
 st.caption(
     for_markdown(
         f"Judged with {comparison.cells[0].stage.steps()[-1]}. Mistakes are for one repeat, at "
-        "a threshold "
-        "chosen on training rows. "
+        "a cut-off chosen on training rows. "
         f"Each selector is refitted inside every training fold of {comparison.split}, dealt "
-        f"{comparison.repeats} times. Stability is the mean Jaccard similarity of the columns kept "
-        "in different folds; 1 means always the same. Seconds are for one fold's selection."
+        f"{counted(comparison.repeats, 'time')}. Stability is the mean Jaccard similarity of the "
+        "columns kept in different folds; 1 means always the same. Seconds are for one fold's "
+        "selection."
     )
 )
 cells = {tables.selector_name(cell): cell for cell in comparison.ranked("auc")}

@@ -39,7 +39,7 @@ with st.expander("Method and options"):
         )
     has_classifier = draft.uplift_method.name == "lgwum"
     draft.uplift_stage = settings.stage_steps(
-        "uplift", draft.uplift_stage, "uplift", "Model" if has_classifier else None
+        "uplift", draft.uplift_stage, "uplift", has_classifier
     )
     draft.uplift_stage = settings.stage_options(
         "uplift", draft.uplift_stage, "uplift", has_classifier

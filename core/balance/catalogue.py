@@ -12,7 +12,7 @@ SAMPLERS = Catalogue(
     "sampler",
     __package__,
     (
-        Method("none", "None", "Train on the rows as they are."),
+        Method("none", "No balancing", "Train on the rows as they are."),
         Method(
             "weights",
             "Class weights",

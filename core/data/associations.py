@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ..base.arrays import Floats
+from ..base.arrays import Flags, Floats
 from .profiles import banded
+from .splits import sample_rows
 
 SAMPLED_ROWS = 5_000
 FEWEST_ROWS = 30  # in common, for a pair to be measured
@@ -32,6 +33,11 @@ def associations(frame: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(matrix, names, names).loc[frame.columns, frame.columns]
 
 
+def sample_of(frame: pd.DataFrame, among: Flags) -> pd.DataFrame:
+    rows = np.flatnonzero(among)
+    return frame.take(rows[sample_rows(len(rows), SAMPLED_ROWS)])
+
+
 def varying(frame: pd.DataFrame) -> list[str]:
     """The columns with enough rows, and enough that differ, for a correlation to mean anything."""
     counts = {name: frame[name].value_counts() for name in frame.columns}
@@ -51,6 +57,12 @@ def clustered_order(matrix: pd.DataFrame) -> list[str]:
     distances = 1 - np.abs(matrix.to_numpy()[np.triu_indices(len(matrix), 1)])
     tree = linkage(distances, "average", optimal_ordering=len(matrix) <= 200)
     return list(matrix.columns[leaves_list(tree)])
+
+
+def closest_to(matrix: pd.DataFrame, column: str, count: int) -> list[str]:
+    """This many columns that go most with the one named, in clustered order."""
+    nearest = matrix[column].abs().nlargest(count).index
+    return clustered_order(matrix.loc[nearest, nearest])
 
 
 def strongest_pairs(matrix: pd.DataFrame, count: int) -> list[tuple[str, str, float]]:

@@ -1,6 +1,7 @@
 """From columns in their own units to the numbers that a model reads."""
 
 from collections.abc import Callable, Collection, Sequence
+from datetime import date
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -167,9 +168,15 @@ class Preparation(Value):
 def as_numbers(column: "pd.Series[Any]") -> Floats:
     """A number column as floats, or a date column as days since 1970; blanks are NaN."""
     if pd.api.types.is_datetime64_any_dtype(column):
-        column = (column - pd.Timestamp(0, tz=column.dt.tz)) / pd.Timedelta(days=1)
+        # In nanoseconds, pandas' default for a number, dates would end at the year 2262.
+        column = (column - pd.Timestamp(0, unit="s", tz=column.dt.tz)) / pd.Timedelta(days=1)
     values = column.to_numpy(dtype=float, na_value=np.nan)
     return np.where(np.isinf(values), np.nan, values)
+
+
+def as_date(days: int) -> pd.Timestamp:
+    """From days since 1970. A range that was rounded outwards may pass the last date there is."""
+    return pd.Timestamp(min(np.datetime64(days, "D"), np.datetime64(date.max)))
 
 
 def level_codes(

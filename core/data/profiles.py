@@ -1,5 +1,6 @@
 """Aggregates for exploring a table: no chart is handed the rows themselves."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Integers
-from .preparation import as_numbers
+from .preparation import as_date, as_numbers
 from .table import Table
 from .text import BLANK, OTHER, cell_text, short_number
 
@@ -85,4 +86,4 @@ def blank_profile(table: Table, labels: Integers, class_count: int) -> pd.DataFr
 
 
 def _day(days: float) -> str:
-    return cell_text(pd.Timestamp(0) + pd.Timedelta(days=days))
+    return cell_text(as_date(math.floor(days)))

@@ -60,6 +60,10 @@ def suggest_values(table: Table, column: str, wording: Wording = TARGET) -> Targ
     return target
 
 
+def is_named_like_an_action(column: str) -> bool:
+    return any(mentions(column, pattern) for pattern in _TREATMENT_NAMES)
+
+
 def suggest_treatment(table: Table, outcome_column: str) -> Target | None:
     """A column that is named like an action, or else one that has a control group."""
     names = [

@@ -48,6 +48,14 @@ def locked_at_first(model: RiskModel) -> list[str]:
     ]
 
 
+def limits_of(
+    locked: Sequence[str], rising: Sequence[str], falling: Sequence[str]
+) -> dict[str, Limit]:
+    """A column that is locked stays so, whatever else is said of it."""
+    named: dict[Limit, Sequence[str]] = {"up": rising, "down": falling, "locked": locked}
+    return {name: limit for limit, names in named.items() for name in names}
+
+
 def find_changes(
     model: RiskModel, values: Values, frame: pd.DataFrame, limits: Mapping[str, Limit]
 ) -> list[Advice]:

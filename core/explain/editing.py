@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..base.arrays import Floats
-from ..data.preparation import CategoryPlan, NumberPlan, Plan
+from ..data.preparation import CategoryPlan, NumberPlan, Plan, as_date
 from ..data.text import cell_text
 from ..study.model import RiskModel
 
@@ -101,8 +101,4 @@ def usual_values(ordered: NDArray[Any], count: int, tail: float) -> list[Any]:
 
 
 def in_own_units(plan: NumberPlan, number: float) -> Any:
-    return (
-        pd.Timestamp(0, unit="s") + pd.Timedelta(days=round(number))
-        if plan.kind == "date"
-        else number
-    )
+    return as_date(round(number)) if plan.kind == "date" else number

@@ -46,12 +46,12 @@ def points_table(model: RiskModel) -> pd.DataFrame:
     return pd.DataFrame(rows).convert_dtypes()
 
 
-def scale_text(card: Card, threshold: float | None) -> str:
+def scale_text(card: Card, threshold: float | None, flagged: str) -> str:
     line = card.score_at(to_raw(np.clip([[1 - (threshold or 0), threshold or 0]], 1e-9, 1)))[0, 0]
     return (
         f"A score of {card.base_score:g} means odds of {card.base_odds:g} to 1 against the event, "
         f"and every {card.doubling:g} more points double them. Scores of {np.floor(line):.0f} or "
-        "less are flagged. Columns that earn no points are not listed."
+        f"less are {flagged}. Columns that earn no points are not listed."
     )
 
 

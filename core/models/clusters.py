@@ -7,8 +7,8 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..base.values import Value
-from ..data.preparation import CategoryPlan, NumberPlan, Plan, Preparation
-from ..data.text import BLANK
+from ..data.preparation import CategoryPlan, NumberPlan, Plan, Preparation, as_date
+from ..data.text import BLANK, cell_text
 
 # The centre of fewer rows would come too close to describing one of them.
 FEWEST_ROWS_DESCRIBED = 10
@@ -64,7 +64,7 @@ def _commonest(names: list[str], shares: Floats) -> str:
 
 def _written(plan: NumberPlan, value: float) -> str:
     if plan.kind == "date":
-        return str(np.datetime64(round(value), "D"))
+        return cell_text(as_date(round(value)))
     # To about a hundredth of the column's spread.
     decimals = max(2 - int(np.floor(np.log10(plan.spread))), 0)
     return f"{value:z,.{decimals}f}"

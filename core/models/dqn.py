@@ -18,7 +18,7 @@ from .dqn_environment import Environment
 from .dqn_settings import STUDY, Settings, quick
 from .dqn_whitening import Whitening
 from .forms import Form, to_probabilities
-from .learning import Learning
+from .learning import AUC, LOSS, MEAN_Q, Learning
 
 CHECKS = 50  # in a fit that is not stopped early
 PATIENCE = 12  # checks without a better validation AUC
@@ -146,7 +146,7 @@ class _Curves:
 
     def learning(self, kept: int | None = None) -> Learning:
         losses, values = map(list, zip(*self._means, strict=True))
-        charts = {"Loss": {"Replayed rows": losses}, "Mean Q": {"Replayed rows": values}}
+        charts = {LOSS: {"Replayed rows": losses}, MEAN_Q: {"Replayed rows": values}}
         if self._areas:
-            charts["AUC"] = {"Validation rows": list(self._areas)}
+            charts[AUC] = {"Validation rows": list(self._areas)}
         return Learning(axis="Steps", steps=list(self._steps), charts=charts, kept=kept)

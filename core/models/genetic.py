@@ -12,7 +12,7 @@ from ..data.groups import duplicate_groups
 from ..data.splits import k_folds
 from .base import FormClassifier
 from .clusters import FoundCluster
-from .learning import Learning
+from .learning import FITNESS, Learning
 from .population import Adam, Population
 from .smooth_forms import Network
 
@@ -156,5 +156,5 @@ def _learning(history: list[Floats]) -> Learning:
     return Learning(
         axis="Generation",
         steps=list(range(1, len(history) + 1)),
-        charts={"Fitness: G-mean on validation rows": lines},
+        charts={FITNESS: lines},
     )

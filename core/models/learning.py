@@ -2,6 +2,17 @@
 
 from ..base.values import Value
 
+LOSS, MEAN_Q, AUC, FITNESS = "Loss", "Mean Q", "AUC", "Fitness: G-mean on validation rows"
+HOW_TO_READ = {
+    LOSS: "How far the network's expected rewards miss. It should fall, then level off.",
+    MEAN_Q: "The reward that the network expects. It should settle, and not climb without end.",
+    AUC: "How well it ranks rows that it does not learn from. Higher is better; the best is kept.",
+    FITNESS: (
+        "How well the networks find every class, from 0 to 1. Higher is better, and once the "
+        "lines level off, more generations will add little."
+    ),
+}
+
 
 class Learning(Value):
     """A model keeps it as `learning_`, and may publish it on the channel "learning" meanwhile."""

@@ -4,6 +4,13 @@ from collections.abc import Sequence
 
 from ..balance.changes import BalanceCounts
 
+BALANCE_TITLE = "Rows per class, before and after balancing"
+
+
+def balance_caption(counts: BalanceCounts, held_out_rows: int) -> str:
+    which = "These are the first fold's rows. " if sum(counts.test) < held_out_rows else ""
+    return f"{which}Only training rows are balanced; test rows keep their natural shares."
+
 
 def balance_rows(counts: BalanceCounts, classes: Sequence[str]) -> list[dict[str, str]]:
     return [

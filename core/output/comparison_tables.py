@@ -69,7 +69,7 @@ def comparison_finding(comparison: Comparison, metric: str) -> str:
             == simplest_of_the_best(comparison, metric).stage.sampler.name
         )
         rest = f"{ties} of the other {len(ranked) - 1} cannot be told from it"
-        return f"{opening}, but {rest}{', so resampling has not clearly helped' * needless}."
+        return f"{opening}, but {rest}{', so balancing has not clearly helped' * needless}."
     return f"{opening}, clearly ahead of the rest."
 
 

@@ -2,17 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 
+import pandas as pd
+
 from ..base.errors import quoted
 from ..data.text import cell_text, chance_text
 from ..evaluation.drift import drift_word
 from ..evaluation.fairness import FOUR_FIFTHS, POOLS, Audit
 from ..evaluation.intervals import share_of
 from ..evaluation.profit import Profit, RiskBand
+from ..evaluation.thresholds import decide
 from ..explain.changes import Advice
 from ..explain.editing import Values
+from ..explain.points import card_of, card_scores
 from ..explain.scenarios import Response
+from ..study.result import RiskResult
 from .tables import Rows
-from .wording import Words
+from .wording import Words, words_for
 
 
 def profit_finding(profit: Profit, threshold: float, words: Words) -> str:
@@ -70,13 +75,32 @@ def audit_rows(audit: Audit, words: Words) -> Rows:
             "Rows": f"{group.rows:,}",
             words.passed.capitalize(): group.passed.text(".0%"),
             "Impact ratio": group.impact_ratio.text(".2f"),
-            "Non-events flagged": group.wrongly_flagged.text(".0%"),
+            f"Non-events {words.flagged}": group.wrongly_flagged.text(".0%"),
             "Events missed": group.missed.text(".0%"),
             "Predicted": f"{group.predicted:.0%}",
             "Observed": group.observed.text(".0%"),
         }
         for group in audit.groups
     ]
+
+
+def case_finding(result: RiskResult, cases: Sequence[pd.DataFrame], label: int) -> str:
+    """For a case as one row and then, if it was edited, as another."""
+    first, *edited = (_decision(result, case, label) for case in cases)
+    if (threshold := result.model.threshold) is not None:
+        first += f", as the cut-off is {threshold:.1%}"
+    return f"The {first}." + "".join(f" With your edits, the {text}." for text in edited)
+
+
+def _decision(result: RiskResult, case: pd.DataFrame, label: int) -> str:
+    model, words = result.model, words_for(result.recipe.roles)
+    probabilities = model.probabilities(case)
+    chance = chance_text(probabilities[0, label])
+    if model.threshold is None:
+        return f"chance of {result.summary.classes[label]} is {chance}"
+    score = f"score is {card_scores(model, case)[0]} points and the " if card_of(model) else ""
+    decision = words.flagged if decide(probabilities, model.threshold)[0] else words.passed
+    return f"{score}risk is {chance}: {decision}"
 
 
 def advice_text(advice: Advice, values: Values) -> str:
@@ -87,7 +111,7 @@ def advice_text(advice: Advice, values: Values) -> str:
     return f"Change {' and '.join(moves)}: the risk becomes {chance_text(advice.risk)}."
 
 
-def scenario_finding(found: Sequence[Response]) -> str:
+def scenario_finding(found: Sequence[Response], words: Words) -> str:
     base, last = found[0], found[-1]
     loss = (
         ""
@@ -96,12 +120,12 @@ def scenario_finding(found: Sequence[Response]) -> str:
     )
     return (
         f"Under “{last.name}” ({last.description}), the model expects {last.events:,.0f} "
-        "events instead "
-        f"of {base.events:,.0f}, and flags {last.flagged:,} rows instead of {base.flagged:,}.{loss}"
+        f"events instead of {base.events:,.0f}, and {last.flagged:,} rows are {words.flagged} "
+        f"instead of {base.flagged:,}.{loss}"
     )
 
 
-def scenario_rows(found: Sequence[Response]) -> Rows:
+def scenario_rows(found: Sequence[Response], words: Words) -> Rows:
     base = found[0]
 
     def beside(value: float, start: float, one: Response) -> str:
@@ -111,9 +135,9 @@ def scenario_rows(found: Sequence[Response]) -> Rows:
         {"Scenario": one.name, "Expected events": beside(one.events, base.events, one)}
         | ({} if one.loss is None else {"Expected loss": beside(one.loss, base.loss or 0, one)})
         | {
-            "Flagged": beside(one.flagged, base.flagged, one),
-            "Newly flagged": f"{one.newly_flagged:,}",
-            "No longer flagged": f"{one.newly_passed:,}",
+            words.flagged.capitalize(): beside(one.flagged, base.flagged, one),
+            f"Newly {words.flagged}": f"{one.newly_flagged:,}",
+            f"Newly {words.passed}": f"{one.newly_passed:,}",
             "Rows shocked": f"{one.rows_shocked:,}",
             "Out of range": f"{one.rows_out_of_range:,}",
             "Shocks": one.description,

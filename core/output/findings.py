@@ -6,6 +6,10 @@ from ..study.result import BucketSummary, Result, RiskResult, Summary, UpliftRes
 from ..study.uplift_grid_result import UpliftGrid
 
 NOT_COMPARABLE = "The arms cannot be compared, so these intervals are too narrow to be believed."
+CLUSTERS = (
+    "The fittest network learnt only from rows within their cluster's cut-off, a distance from "
+    "its centre in scaled units. The table gives each centre in the columns' own units."
+)
 
 
 def finding(result: Result) -> str:

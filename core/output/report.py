@@ -4,9 +4,10 @@ from ..base.errors import counted, quoted
 from ..evaluation.thresholds import RULES
 from ..explain.points import card_of, points_table, scale_text
 from ..models.catalogue import MODELS
-from ..study.result import Result, RiskResult, UpliftResult
+from ..study.result import Result, RiskResult, RiskSummary, UpliftResult
 from ..uplift.catalogue import UPLIFT_METHODS
 from . import desk_tables, findings, tables
+from .balance_table import BALANCE_TITLE, balance_caption, balance_rows
 from .figures import desk, explanations, performance, uplift
 from .report_page import Section, page
 from .wording import words_for
@@ -34,6 +35,8 @@ def report(result: Result) -> str:
         f"{counted(summary.held_out_rows, 'held-out row')}: "
         f"{summary.split}. The saved model was then fitted on all rows."
     )
+    if isinstance(result, RiskResult):
+        _add_training_rows(method, result.summary)
     record = Section("Recipe, data hash and versions").items(
         [
             f"SHA-256 of the data: {summary.data_digest}",
@@ -71,6 +74,16 @@ def _about(result: Result) -> str:
     return UPLIFT_METHODS[result.task.method.name].help
 
 
+def _add_training_rows(method: Section, summary: RiskSummary) -> None:
+    """What a sampler, or the genetic network, did to the rows that were learnt from."""
+    if summary.balance:
+        about = balance_caption(summary.balance, summary.held_out_rows)
+        method.text(f"{BALANCE_TITLE}. {about}")
+        method.table(balance_rows(summary.balance, summary.classes))
+    if summary.clusters:
+        method.text(findings.CLUSTERS).table(tables.cluster_rows(summary))
+
+
 def _risk_sections(result: RiskResult) -> list[Section]:
     summary, model, words = result.summary, result.model, words_for(result.recipe.roles)
     series = performance.by_class(summary)
@@ -89,11 +102,12 @@ def _risk_sections(result: RiskResult) -> list[Section]:
         f"SHAP values on a sample of {summary.explained_rows:,} rows."
     )
     drivers.chart(
-        "How much each column moves the score", explanations.importance(summary.importances)
+        "How much each column moves the score",
+        explanations.importance(summary.importances, explanations.score_unit(len(summary.classes))),
     )
     if card := card_of(model):
         rows = points_table(model).astype("str").fillna("").to_dict("records")
-        drivers.text(scale_text(card, model.threshold)).table(
+        drivers.text(scale_text(card, model.threshold, words.flagged)).table(
             [{str(k): v for k, v in row.items()} for row in rows]
         )
     cut_off, fairness = Section("Cut-off"), Section("Fairness")
@@ -137,9 +151,9 @@ def _uplift_sections(result: UpliftResult) -> list[Section]:
     results.chart(
         "Qini curve", uplift.qini({"By uplift": summary.curve, "By risk": summary.risk_curve})
     )
-    results.chart("Uplift by decile", uplift.deciles(summary.deciles))
+    results.chart("Uplift by tenth", uplift.deciles(summary.deciles))
     results.chart("Overlap", uplift.overlap(summary.overlap)).chart(
-        "Balance", uplift.balance(summary.overlap)
+        "How alike the arms are", uplift.balance(summary.overlap)
     )
     drivers = Section("Drivers").text(
         f"SHAP values of trees that imitate the model, and match {summary.fidelity:.0%} of "

@@ -8,8 +8,12 @@ from ..study.result import RiskSummary
 from ..study.uplift_grid_result import UpliftGrid
 from ..uplift.classes import CLASSES, MEANINGS
 from ..uplift.column_tests import Selection
+from ..uplift.segments import Segment
+from ..uplift.treatments import Candidate
+from .findings import points
 
 Rows = list[dict[str, str]]
+PLAIN = "Plain"  # a model with no selector and no sampler
 
 
 def metric_rows(summary: RiskSummary) -> Rows:
@@ -63,7 +67,7 @@ def four_class_rows(counts: Sequence[int], resampled: Sequence[int] | None = Non
             "Rows": f"{counts[k]:,}",
             "Share": f"{counts[k] / sum(counts):.1%}",
         }
-        | ({"After resampling": f"{resampled[k]:,}"} if resampled else {})
+        | ({"After balancing": f"{resampled[k]:,}"} if resampled else {})
         for k, name in enumerate(CLASSES)
     ]
 
@@ -81,8 +85,34 @@ def filter_rows(selection: Selection) -> Rows:
     ]
 
 
+def segment_rows(segments: Sequence[Segment]) -> Rows:
+    return [
+        {
+            "Who": segment.rule,
+            "Rows": f"{segment.members.sum():,}",
+            "Predicted": f"{segment.predicted * 100:+.1f} points",
+            "Held-out effect (95%)": points(segment.effect),
+        }
+        for segment in segments
+    ]
+
+
+def candidate_rows(candidates: Sequence[Candidate]) -> list[dict[str, str | int]]:
+    """The counts stay numbers, so that the table can be sorted by them."""
+    return [
+        {
+            "Column": candidate.treatment.column,
+            "Treated if": candidate.treatment.names[1],
+            "Treated rows": candidate.treated,
+            "Control rows": candidate.control,
+            "Gap in the good rate (95% interval)": points(candidate.difference),
+        }
+        for candidate in candidates
+    ]
+
+
 def variant_name(stage: Stage) -> str:
-    return " + ".join(stage.steps()[:-1]) or "Plain"
+    return " + ".join(stage.steps()[:-1]) or PLAIN
 
 
 def uplift_grid_rows(grid: UpliftGrid) -> Rows:

@@ -30,13 +30,13 @@ DEMONSTRATIONS = {
         "Split, then do it inside each training fold",
     ),
     "threshold": Demonstration(
-        "Judging at a threshold of 0.5",
+        "Judging at a cut-off of 0.5",
         "In the loan book sample, events are rare. Few risks reach 0.5, so a plain model flags "
         "almost nobody. "
         "Rebalancing "
-        "inflates every risk and seems to help, but all it has done is move the threshold.",
+        "inflates every risk and seems to help, but all it has done is move the cut-off.",
         "Flag from 0.5",
-        "Tune each threshold on training rows",
+        "Tune each cut-off on training rows",
     ),
     "confounding": Demonstration(
         "A fine Qini for an action that does nothing",

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from ..base.arrays import Integers
-from ..base.errors import UserError
+from ..base.errors import UserError, counted
+from ..data.reading.read import read_table
 from ..data.roles import ColumnRole, Role, suggest_roles, with_overrides
 from ..data.samples import Sample
+from ..data.settings import ReadSettings
 from ..data.splits import Split
 from ..data.table import Table
-from ..data.target import OUTCOME, TREATMENT, Target, label_rows
+from ..data.target import MIN_ROWS, OUTCOME, TREATMENT, Target, label_rows
 from ..data.target_choice import suggest_target, suggest_treatment, suggest_values
 from ..data.vintages import Matured
 from ..evaluation.thresholds import ThresholdRule
@@ -30,6 +32,7 @@ from .uplift_grid_result import study_stage
 
 T = TypeVar("T")
 MOST_REMEMBERED = 40
+MOST_LOST = 0.2  # the share of rows that a change of kind may turn blank
 MODEL_GRID = Grid(
     selectors=(Choice(name="none"),),
     samplers=(Choice(name="none"), Choice(name="smote")),
@@ -42,6 +45,15 @@ SELECTOR_GRID = Grid(
     models=(Choice(name="logistic"),),
     repeats=2,
 )
+
+
+def read_usable(source: bytes, name: str, settings: ReadSettings) -> Table:
+    table = read_table(source, name, settings)
+    if len(table) < MIN_ROWS:
+        raise UserError(
+            f"The table has only {counted(len(table), 'row')}; use one with at least {MIN_ROWS}."
+        )
+    return table
 
 
 @dataclass(eq=False)
@@ -84,6 +96,20 @@ class Draft:
         if sample.bucket:
             draft.two_stages, draft.first = True, FirstStage(target=sample.bucket)
         return draft
+
+    def read_again(self, settings: ReadSettings) -> "Draft":
+        """The file read differently, with every choice kept if the columns are the same."""
+        table = read_usable(self.table.source, self.table.name, settings)
+        for name in settings.kinds.keys() & table.columns.keys() & self.table.columns.keys():
+            before, after = self.table.columns[name], table.columns[name]
+            lost = after.missing - before.missing
+            if after.kind != before.kind and lost > MOST_LOST * len(table):
+                raise UserError(
+                    f"As a {after.kind}, “{name}” would lose {counted(lost, 'value')}; "
+                    "choose another kind."
+                )
+        same_columns = list(table.columns) == list(self.table.columns)
+        return replace(self, table=table) if same_columns else Draft.suggested(table)
 
     def remembered(self, key: Hashable, work: Callable[[], T]) -> T:
         """What `work` gives, worked out once for this table."""

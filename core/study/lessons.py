@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from ..data.samples import SAMPLES, Sample
 from ..data.splits import Split
@@ -19,9 +20,14 @@ class Lesson:
     data: str  # how the study's data differ from the sample
     caution: str
     sample_name: str
-    page: str  # where the same settings are run on one's own file
+    compares: Literal["selectors", "models", "uplift"]
     set_up: Callable[[Draft], None]
-    recipes: Callable[[Draft], list[Recipe]]
+    recipes: Callable[[Draft], list[Recipe]]  # the comparison, then any single model
+
+    @property
+    def page(self) -> str:
+        """Where the same settings are run on one's own file."""
+        return "features" if self.compares == "selectors" else self.compares
 
     @property
     def sample(self) -> Sample:
@@ -100,7 +106,7 @@ LESSONS = {
             "favour more columns."
         ),
         sample_name="credit-buckets",
-        page="features",
+        compares="selectors",
         set_up=_selectors("q-learning", "forward", "backward", "filter", "forest"),
         recipes=_buckets_then_risk,
     ),
@@ -127,7 +133,7 @@ LESSONS = {
             "its 0.500 with no selection suggests an unscaled fit."
         ),
         sample_name="bank-extract",
-        page="features",
+        compares="selectors",
         set_up=_selectors("hybrid", "lasso", "forward", "none"),
         recipes=lambda draft: [draft.selection_recipe()],
     ),
@@ -153,11 +159,11 @@ LESSONS = {
             "figures are not a test of theirs."
         ),
         caution=(
-            "The reward moves the threshold, and the study tuned none for its rivals. Here every "
+            "The reward moves the cut-off, and the study tuned none for its rivals. Here every "
             "model's is tuned alike."
         ),
         sample_name="loan-book",
-        page="models",
+        compares="models",
         set_up=_models(("dqn", "xgboost", "logistic"), ("none", "smote"), 0.3),
         recipes=_grid_and_model,
     ),
@@ -184,7 +190,7 @@ LESSONS = {
             "AUC beside it."
         ),
         sample_name="firms",
-        page="models",
+        compares="models",
         set_up=_models(("ga-ann", "logistic", "svm", "tree"), ("none",), 0.2),
         recipes=_grid_and_model,
     ),
@@ -212,7 +218,7 @@ LESSONS = {
             "the adjusted one."
         ),
         sample_name="ibm-attrition",
-        page="uplift",
+        compares="uplift",
         set_up=_lgwum,
         recipes=lambda draft: [draft.uplift_grid_recipe()],
     ),

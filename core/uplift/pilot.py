@@ -20,6 +20,25 @@ class Pilot:
     treated: Flags
 
 
+@dataclass(frozen=True)
+class PilotSize:
+    needed: int  # people per arm
+    per_arm: int  # as many of those as are eligible
+    gain_is_possible: bool
+    least_gain: float | None  # that `per_arm` can find
+
+
+def usual_gain(chance: float) -> float:
+    """In points: five, unless that would be over half of all the bad outcomes."""
+    return float(np.clip(round(50 * (1 - chance), 1), 0.1, 5))
+
+
+def plan_pilot(chance: float, gain: float, eligible: int) -> PilotSize:
+    needed = arm_size(chance, gain)
+    per_arm = min(needed, eligible // 2)
+    return PilotSize(needed, per_arm, gain <= 1 - chance, smallest_gain(chance, per_arm))
+
+
 def arm_size(chance: float, gain: float) -> int:
     """People per arm for a two-sided 5% test to find the gain over `chance` four times in five."""
     # Where there is no room for the whole gain, the rates are taken to end at certainty.

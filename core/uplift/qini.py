@@ -40,7 +40,7 @@ class Ranking:
         return np.clip((share - self.start) / (self.end - self.start), 0, 1)
 
     def top_tenth(self, values: Floats) -> list[float]:
-        """The mean of each column of `values` over the top decile."""
+        """The mean of each column of `values` over the top tenth."""
         return list(np.average(values, axis=0, weights=self.within(0.1)))
 
     @property

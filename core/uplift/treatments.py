@@ -8,7 +8,7 @@ from ..base.values import Value
 from ..data.roles import ColumnRole
 from ..data.table import Table
 from ..data.target import MAX_CLASSES, MAX_VALUES, MIN_CLASS_ROWS, TREATMENT, Target, class_of_rows
-from ..data.target_choice import suggest_values
+from ..data.target_choice import is_named_like_an_action, suggest_values
 from ..data.thresholded import band_names, middle_cut
 from ..evaluation.intervals import Estimate, gap_in_shares
 
@@ -47,7 +47,7 @@ def first_guess(table: Table, column: str) -> Target:
 def treatment_candidates(
     table: Table, outcome: Target, roles: Mapping[str, ColumnRole]
 ) -> list[Candidate]:
-    """The columns in use that give two arms, those with the fewest values first.
+    """Columns in use that give two arms: those named like an action first, then by fewest values.
 
     They are not ranked by their link to the outcome, which would invite picking a chance finding.
     """
@@ -59,8 +59,12 @@ def treatment_candidates(
         and name != table.column(outcome.column)
         and can_be_treatment(table, name)
     ]
+
+    def place(name: str) -> tuple[bool, int]:
+        return not is_named_like_an_action(name), min(table.columns[name].distinct, MAX_CLASSES)
+
     candidates = []
-    for name in sorted(names, key=lambda name: min(table.columns[name].distinct, MAX_CLASSES)):
+    for name in sorted(names, key=place):
         treatment = first_guess(table, name)
         # Rows that either column leaves out are counted at index 0, and dropped.
         cells = 3 * class_of_rows(table, treatment) + good + 4

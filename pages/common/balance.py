@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.output.balance_table import balance_rows
+from core.output.balance_table import BALANCE_TITLE, balance_caption, balance_rows
 from core.output.figures.balance import balance_picture
 from core.study.result import RiskResult
 
@@ -15,13 +15,9 @@ def show_balance(result: RiskResult) -> None:
         return
     counts, chart = st.columns(2)
     with counts:
-        st.markdown("**Rows per class, before and after balancing**")
+        st.markdown(f"**{BALANCE_TITLE}**")
         display.grid(balance_rows(summary.balance, summary.classes))
-        one_of_several = sum(summary.balance.test) < summary.held_out_rows
-        st.caption(
-            ("These are the first fold's rows. " if one_of_several else "")
-            + "Only training rows are balanced; test rows keep their natural shares."
-        )
+        st.caption(balance_caption(summary.balance, summary.held_out_rows))
     if evidence and (picture := evidence.balance):
         shown = len(picture.points)
         sample = f"A random {shown:,} of" if shown < picture.rows else "All"

@@ -9,6 +9,7 @@ from core.explain.scenarios import Exposure, Scenario, Shock, segment_names
 from core.jobs.calls import run_scenarios
 from core.output import desk_tables
 from core.output.escaping import for_markdown
+from core.output.wording import words_for
 from core.study.draft import Draft
 from core.study.result import RiskResult
 
@@ -66,9 +67,10 @@ def whole_book(draft: Draft, work: Work[RiskResult]) -> None:
     workspace.choices["scenarios asked"] = asked
     watch("scenarios")
     if done := workspace.done("scenarios"):
+        words = words_for(work.result.recipe.roles)
         with top:
-            display.answer(desk_tables.scenario_finding(done.result))
-        display.grid(desk_tables.scenario_rows(done.result))
+            display.answer(desk_tables.scenario_finding(done.result, words))
+        display.grid(desk_tables.scenario_rows(done.result, words))
         st.caption(
             "Totals are over every row of the file, finished or not; use a segment for the live "
             "ones. Rows out of range hold values that "

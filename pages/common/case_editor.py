@@ -7,14 +7,13 @@ import pandas as pd
 import streamlit as st
 
 from core.data.preparation import CategoryPlan, Plan
-from core.data.text import chance_text
+from core.data.text import BLANK
 from core.explain import editing
-from core.explain.changes import Limit, find_changes, locked_at_first
+from core.explain.changes import find_changes, limits_of, locked_at_first
 from core.explain.waterfall import waterfall
-from core.output.desk_tables import advice_text
+from core.output.desk_tables import advice_text, case_finding
 from core.output.escaping import for_markdown
 from core.output.figures import desk, explanations
-from core.output.wording import words_for
 from core.study.draft import Draft
 from core.study.result import RiskResult
 
@@ -62,22 +61,19 @@ def one_case(draft: Draft, work: Work[RiskResult]) -> None:
         st.warning(for_markdown(text))
 
     shown = [before] if after == before else [before, after]
-    falls = [waterfall(model, editing.variants(model, values), label) for values in shown]
+    cases = [editing.variants(model, values) for values in shown]
+    falls = [waterfall(model, case, label) for case in cases]
     with top:
-        display.answer(
-            " With your edits, ".join(
-                _verdict(work.result, fall.probability, label, not k)
-                for k, fall in enumerate(falls)
-            )
-        )
+        display.answer(case_finding(work.result, cases, label))
     why, changes, curve = lazy_tabs(
         "case", ["Why", "What would change the decision", "Sweep a column"]
     )
     if why.open:
         with why:
+            unit = explanations.score_unit(len(summary.classes))
             for place, fall, title in zip(st.columns(2), falls, ("Before", "After"), strict=False):
                 with place:
-                    display.chart(explanations.waterfall(fall), title)
+                    display.chart(explanations.waterfall(fall, unit), title)
     if changes.open:
         with changes:
             _changes(draft, work, after, edits)
@@ -91,17 +87,6 @@ def one_case(draft: Draft, work: Work[RiskResult]) -> None:
             points, risks = editing.sweep(model, after, plan, frame[plan.name], label)
             if points:
                 display.chart(desk.swept(plan, points, risks, after[plan.name], model.threshold))
-
-
-def _verdict(result: RiskResult, risk: float, label: int, opens: bool) -> str:
-    the, threshold = "The" if opens else "the", result.model.threshold
-    if threshold is None:
-        return f"{the} chance of {result.summary.classes[label]} is {chance_text(risk)}."
-    words = words_for(result.recipe.roles)
-    decision = words.flagged if risk >= threshold else words.passed
-    return f"{the} risk is {chance_text(risk)}: {decision}" + (
-        f", as the cut-off is {threshold:.1%}." if opens else "."
-    )
 
 
 def _fields(
@@ -119,9 +104,7 @@ def _field(plan: Plan, now: Any) -> Any:
     label, key = for_markdown(plan.name), f"field {plan.kind} {plan.name}"
     if isinstance(plan, CategoryPlan):
         levels = {level: level for level in (*plan.levels, *([] if now is None else [now]))}
-        chosen = one_of(
-            label, key, _NO_LEVEL if now is None else now, levels | {_NO_LEVEL: "Missing"}
-        )
+        chosen = one_of(label, key, _NO_LEVEL if now is None else now, levels | {_NO_LEVEL: BLANK})
         return None if chosen == _NO_LEVEL else chosen
     # With no default of its own, a field can be emptied.
     if plan.kind == "date":
@@ -133,7 +116,7 @@ def _field(plan: Plan, now: Any) -> Any:
 
 
 def _number_input(label: str, **options: Any) -> Any:
-    return st.number_input(label, value=None, format="%.10g", placeholder="Missing", **options)
+    return st.number_input(label, value=None, format="%.10g", placeholder=BLANK, **options)
 
 
 def _date_input(label: str, **options: Any) -> Any:
@@ -160,9 +143,7 @@ def _changes(
         falling = kept(
             draft, some_of, "Can only fall", "falling", (), [n for n in numbers if n not in rising]
         )
-    limits: dict[str, Limit] = {}
-    for columns, limit in ((rising, "up"), (falling, "down"), (locked, "locked")):
-        limits |= dict.fromkeys(columns, limit)  # type: ignore[arg-type]
+    limits = limits_of(locked, rising, falling)
     advice = find_changes(model, values, work.table.frame, limits)
     with found:
         for place, one in enumerate(advice):

@@ -1,6 +1,7 @@
 """The genetic network's clusters."""
 
 from core.output.figures.clusters import rows_by_cluster
+from core.output.findings import CLUSTERS
 from core.output.tables import cluster_rows
 from core.study.result import RiskSummary
 
@@ -11,7 +12,6 @@ def show_clusters(summary: RiskSummary) -> None:
     display.chart(
         rows_by_cluster(summary.clusters),
         "Clusters and their cut-offs",
-        "The fittest network learnt only from rows within their cluster's cut-off, a distance from "
-        "its centre in scaled units. The table gives each centre in the columns' own units.",
+        CLUSTERS,
     )
     display.grid(cluster_rows(summary))

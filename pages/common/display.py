@@ -21,13 +21,17 @@ def answer(sentence: str) -> None:
     st.container(key="answer").markdown(for_markdown(sentence))
 
 
-def chart(figure: "Figure", title: str = "", caption: str = "") -> None:
+def chart(figure: "Figure", title: str = "", caption: str = "", owner: str = "") -> None:
+    """Two charts on one page must differ in title, caption or `owner`, which make up the key."""
     from core.output.figures.style import CONFIG
 
     if title:
         st.markdown(f"**{for_markdown(title)}**")
     st.plotly_chart(
-        figure, config=CONFIG, key=f"chart {title} {caption}", alt=title or caption or "Chart"
+        figure,
+        config=CONFIG,
+        key=f"chart {title} {caption} {owner}",
+        alt=title or caption or "Chart",
     )
     if caption:
         st.caption(for_markdown(caption))

@@ -1,11 +1,9 @@
 """The Explore page's picture of what goes with what."""
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
 from core.data import associations
-from core.data.splits import sample_rows
 from core.output.figures import explore as figures
 from core.study.draft import Draft
 
@@ -20,10 +18,8 @@ def column_heatmap(draft: Draft, readable: list[str]) -> None:
     in_use = tuple(name for name in readable if roles[name].role in ("feature", "target", "audit"))
 
     def sample_of(label: int) -> pd.DataFrame:
-        rows = np.flatnonzero(labels >= 0 if label < 0 else labels == label)
-        return draft.table.frame[list(in_use)].take(
-            rows[sample_rows(len(rows), associations.SAMPLED_ROWS)]
-        )
+        among = labels >= 0 if label < 0 else labels == label
+        return associations.sample_of(draft.table.frame[list(in_use)], among)
 
     names = draft.remembered(
         ("varying", target, in_use), lambda: associations.varying(sample_of(-1))
@@ -47,10 +43,8 @@ def column_heatmap(draft: Draft, readable: list[str]) -> None:
             count = kept(draft, one_of, "Columns", "heatmap columns", counts[1], counts)
         with third:
             around = kept(draft, one_of, "Closest to", "heatmap focus", target.column, names)
-    overall = matrix_of(-1)
-    nearest = overall[around].abs().nlargest(count).index
     # Every class keeps the overall order, so that the pictures can be compared.
-    order = associations.clustered_order(overall.loc[nearest, nearest])
+    order = associations.closest_to(matrix_of(-1), around, count)
     matrix = matrix_of(group).loc[order, order]
     st.caption(
         "Spearman's correlation between numbers; Cramér's V or the correlation ratio, which have "

@@ -4,16 +4,18 @@ from typing import Any
 
 import streamlit as st
 
-from core.models.learning import Learning
+from core.models.learning import HOW_TO_READ, Learning
 from core.output.figures.learning import learning_curve
 
 from . import display
 
 
-def show_learning(learning: Learning, caption: str) -> None:
+def show_learning(learning: Learning, which_fit: str) -> None:
     for place, title in zip(st.columns(len(learning.charts)), learning.charts, strict=True):
         with place:
-            display.chart(learning_curve(learning, title), title, caption)
+            figure = learning_curve(learning, title)
+            display.chart(figure, title, HOW_TO_READ.get(title, ""), owner=which_fit)
+    st.caption(which_fit)
 
 
 def show_live_learning(news: dict[str, Any]) -> None:

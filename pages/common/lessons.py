@@ -1,5 +1,6 @@
 """A study as a guided lesson, and a mistake as a demonstration."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -17,6 +18,7 @@ from core.study.contrasts import DEMONSTRATIONS
 from core.study.draft import Draft
 from core.study.lessons import LESSONS, Lesson
 from core.study.result import RiskResult
+from core.study.uplift_grid_result import UpliftGrid
 
 from . import display
 from .inputs import open_tab
@@ -42,8 +44,15 @@ def show_lesson(name: str) -> None:
     if done := workspace.done(key):
         display.grid(beside_the_study(name, done.result))
         st.write(f"{lesson.data} {lesson.caution}")
-        for result in done.result:
-            _show_result(result)
+        compared, *models = done.result
+        views: dict[str, Callable[[Any], None]] = {
+            "selectors": _show_selectors,
+            "models": _show_models,
+            "uplift": _show_uplift,
+        }
+        views[lesson.compares](compared)
+        for result in models:
+            _show_model(result)
 
 
 def show_demonstration(name: str) -> None:
@@ -80,37 +89,38 @@ def _show_live(news: dict[str, Any]) -> None:
     show_live_learning(news)
 
 
-def _show_result(result: Any) -> None:
-    if isinstance(result, RiskResult):
-        if result.summary.buckets:
-            show_buckets(result.summary.buckets)
-        if result.summary.learning:
-            show_learning(result.summary.learning, "The fit on all rows.")
-    elif not isinstance(result, Comparison):
-        st.write(findings.uplift_grid_finding(result))
-        curves = {cell.stage.describe(): cell.curve for cell in result.cells[:5] if cell.curve}
-        if curves:
-            display.chart(
-                uplift.qini(curves, shaded=False), "Adjusted Qini curves of the plain models"
-            )
-        display.grid(tables.uplift_grid_rows(result), column_config={"Variant": {"width": 200}})
-    elif any(cell.stage.selector.name != "none" for cell in result.cells):
-        st.write(comparison_tables.selection_finding(result))
-        st.caption(
-            for_markdown(
-                f"{result.cells[0].stage.steps()[0]} kept "
-                f"{quoted(result.cells[0].traces[0].kept, limit=20)}."
-            )
+def _show_model(result: RiskResult) -> None:
+    if result.summary.buckets:
+        show_buckets(result.summary.buckets)
+    if result.summary.learning:
+        show_learning(result.summary.learning, "The fit on all rows.")
+
+
+def _show_uplift(result: UpliftGrid) -> None:
+    st.write(findings.uplift_grid_finding(result))
+    curves = {cell.stage.describe(): cell.curve for cell in result.cells[:5] if cell.curve}
+    if curves:
+        display.chart(uplift.qini(curves, shaded=False), "Adjusted Qini curves of the plain models")
+    display.grid(tables.uplift_grid_rows(result), column_config={"Variant": {"width": 200}})
+
+
+def _show_selectors(result: Comparison) -> None:
+    st.write(comparison_tables.selection_finding(result))
+    st.caption(
+        for_markdown(
+            f"{result.cells[0].stage.steps()[0]} kept "
+            f"{quoted(result.cells[0].traces[0].kept, limit=20)}."
         )
-        display.grid(comparison_tables.selector_rows(result))
-        display.chart(
-            score_by_size([cell for cell in result.cells if cell.traces[0].sizes]),
-            "Score against size",
-        )
-        show_q_learning(result.cells[0].traces[0])
-    else:
-        st.write(comparison_tables.comparison_finding(result, "auc"))
-        display.grid(comparison_tables.leaderboard_rows(result, "auc"))
-        display.chart(
-            performance.roc(cell_series(result, "auc", result.cells[0].stage)), "ROC curves"
-        )
+    )
+    display.grid(comparison_tables.selector_rows(result))
+    display.chart(
+        score_by_size([cell for cell in result.cells if cell.traces[0].sizes]),
+        "Score against size",
+    )
+    show_q_learning(result.cells[0].traces[0])
+
+
+def _show_models(result: Comparison) -> None:
+    st.write(comparison_tables.comparison_finding(result, "auc"))
+    display.grid(comparison_tables.leaderboard_rows(result, "auc"))
+    display.chart(performance.roc(cell_series(result, "auc", result.cells[0].stage)), "ROC curves")

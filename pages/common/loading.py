@@ -1,18 +1,13 @@
 """Opening a file or a sample, and settling how a file is read."""
 
-from dataclasses import replace
-
 import streamlit as st
 
-from core.base.errors import UserError, counted
+from core.base.errors import UserError
 from core.data.limits import MAX_FILE_BYTES, MEGABYTE
-from core.data.reading.read import read_table
 from core.data.samples import SAMPLES, Sample
 from core.data.settings import ReadSettings, SettingNeededError
-from core.data.table import Table
-from core.data.target import MIN_ROWS
 from core.output.escaping import for_markdown
-from core.study.draft import Draft
+from core.study.draft import Draft, read_usable
 
 from .inputs import cells
 from .read_settings import read_settings_form
@@ -60,33 +55,20 @@ def refusal() -> None:
 
 
 def read_again(draft: Draft, settings: ReadSettings) -> None:
-    """Read the open file differently, keeping every choice that still applies."""
-    table = _usable(read_table(draft.table.source, draft.table.name, settings))
-    for name in settings.kinds.keys() & table.columns.keys() & draft.table.columns.keys():
-        before, after = draft.table.columns[name], table.columns[name]
-        if after.kind != before.kind and after.missing - before.missing > len(table) / 5:
-            lost = counted(after.missing - before.missing, "value")
-            raise UserError(f"As a {after.kind}, “{name}” would lose {lost}; choose another kind.")
-    if list(table.columns) == list(draft.table.columns):
-        current_workspace().draft = replace(draft, table=table)
+    """If the columns change, the earlier reading is kept to go back to."""
+    again = draft.read_again(settings)
+    if list(again.table.columns) == list(draft.table.columns):
+        current_workspace().draft = again
     else:
-        current_workspace().open(Draft.suggested(table))
+        current_workspace().open(again)
 
 
 def _open(name: str, source: bytes, settings: ReadSettings) -> None:
     workspace = current_workspace()
     try:
-        workspace.open(Draft.suggested(_usable(read_table(source, name, settings))))
+        workspace.open(Draft.suggested(read_usable(source, name, settings)))
     except UserError as error:
         workspace.refused = (name, source, error)
-
-
-def _usable(table: Table) -> Table:
-    if len(table) < MIN_ROWS:
-        raise UserError(
-            f"The table has only {counted(len(table), 'row')}; use one with at least {MIN_ROWS}."
-        )
-    return table
 
 
 def _open_sample(sample: Sample) -> None:

@@ -32,7 +32,7 @@ def model_grid(draft: Draft) -> None:
     with first:
         models = methods("Models", "grid models", grid.models, MODELS, "risk")
     with second:
-        samplers = methods("Samplers", "grid samplers", grid.samplers, SAMPLERS, "risk")
+        samplers = methods("Balancing", "grid samplers", grid.samplers, SAMPLERS, "risk")
     with third:
         selectors = methods("Selectors", "grid selectors", grid.selectors, SELECTORS, "risk")
     with st.expander("Options"):
@@ -48,7 +48,7 @@ def model_grid(draft: Draft) -> None:
         if st.button("Compare", type="primary", disabled=not (models and samplers and selectors)):
             start("grid", run_comparison, draft.grid_recipe(), draft.table)
         st.caption(
-            f"{counted(len(draft.model_grid.stages(Stage())), 'cell')}, each with its threshold "
+            f"{counted(len(draft.model_grid.stages(Stage())), 'cell')}, each with its cut-off "
             "chosen the same way."
         )
     warn_of_wait(draft, Draft.grid_recipe)

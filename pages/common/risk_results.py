@@ -9,6 +9,7 @@ from core.output import tables
 from core.output.escaping import for_markdown
 from core.output.figures import performance
 from core.output.findings import finding, tested_on
+from core.output.wording import words_for
 from core.study.result import RiskResult
 
 from . import display
@@ -65,15 +66,13 @@ def show_risk_result(result: RiskResult, with_answer: bool = True) -> None:
         st.subheader("The scorecard")
         st.write(
             "Add one bin's points from each column to the starting points. "
-            f"{scale_text(card, threshold)}"
+            f"{scale_text(card, threshold, words_for(result.recipe.roles).flagged)}"
         )
         display.grid(points := points_table(result.model))
         table_download("Points table", "scorecard", lambda: points)
     show_balance(result)
     if summary.learning:
-        show_learning(
-            summary.learning, "The fit on all rows, before calibration and the threshold."
-        )
+        show_learning(summary.learning, "The fit on all rows, before calibration and the cut-off.")
     if summary.clusters:
         show_clusters(summary)
     if summary.buckets:

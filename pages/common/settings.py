@@ -64,7 +64,7 @@ def threshold_options(draft: Draft) -> None:
             for kind, text in RULES.items()
             if kind != "money" or rule.kind == kind
         }
-        rule = rule.but(kind=one_of("Threshold", "threshold", rule.kind, kinds, help=about))
+        rule = rule.but(kind=one_of("Cut-off", "threshold", rule.kind, kinds, help=about))
     if rule.kind == "fixed":
         with second:
             about = "The risk from which a row is flagged."
@@ -74,23 +74,30 @@ def threshold_options(draft: Draft) -> None:
     draft.threshold = rule
 
 
-def stage_steps(key: str, stage: Stage, task: TaskKind, model_label: str | None = "Model") -> Stage:
-    """The choice of model, sampler and selector, side by side. No label, no classifier."""
+def stage_steps(
+    key: str, stage: Stage, task: TaskKind, has_classifier: bool = True, prefix: str = ""
+) -> Stage:
+    """The choice of model, sampler and selector, side by side. `prefix` starts each label."""
+
+    def label(words: str) -> str:
+        return f"{prefix} {words}".strip().capitalize()
+
     places = iter(st.columns(4))
-    if model_label:
+    if has_classifier:
         with next(places):
-            stage = stage.but(model=method(model_label, f"{key} model", stage.model, MODELS, task))
+            model = method(label("model"), f"{key} model", stage.model, MODELS, task)
         with next(places):
-            stage = stage.but(
-                sampler=method("Balance", f"{key} sampler", stage.sampler, SAMPLERS, task)
-            )
+            sampler = method(label("balancing"), f"{key} sampler", stage.sampler, SAMPLERS, task)
+        stage = stage.but(model=model, sampler=sampler)
     with next(places):
-        selector = method("Columns", f"{key} selector", stage.selector, SELECTORS_FOR[task], task)
+        selectors = SELECTORS_FOR[task]
+        selector = method(label("selector"), f"{key} selector", stage.selector, selectors, task)
     most = 0
     if selector.name != "none":
         with next(places):
             about = "0 lets the selector decide how many to keep."
-            most = number("Most columns", f"{key} most", stage.max_features or 0, 0, help=about)
+            now = stage.max_features or 0
+            most = number(label("column limit"), f"{key} most", now, 0, help=about)
     return stage.but(selector=selector, max_features=most or None)
 
 

@@ -13,10 +13,10 @@ from core.output import target_lists as lists
 from core.output.escaping import for_markdown
 from core.output.figures import explanations
 from core.output.figures import targeting as figures
-from core.output.findings import points
+from core.output.tables import segment_rows
 from core.study.draft import Draft
 from core.study.result import UpliftResult
-from core.uplift.pilot import POWER, arm_size, draw_pilot, smallest_gain
+from core.uplift.pilot import POWER, draw_pilot, plan_pilot, usual_gain
 from core.uplift.targeting import EVEN_CHANCE, LEAST_CHANGE
 
 from . import display
@@ -81,17 +81,7 @@ def show_groups(
     )
     segments = draft.remembered(("segments", result), lambda: segments_of(result, work.table))
     st.markdown("**Segments**")
-    display.grid(
-        [
-            {
-                "Who": segment.rule,
-                "Rows": f"{segment.members.sum():,}",
-                "Predicted": f"{segment.predicted * 100:+.1f} points",
-                "Held-out effect (95%)": points(segment.effect),
-            }
-            for segment in segments
-        ]
-    )
+    display.grid(segment_rows(segments))
     st.caption(
         "Segments cover all of the run's rows. Their borders come from the same table, so the "
         "gaps between them may be overstated."
@@ -120,8 +110,7 @@ def show_drivers(result: UpliftResult) -> None:
 def show_pilot(draft: Draft, work: Work[UpliftResult], roster: Roster, plan: TreatmentPlan) -> None:
     rows, (first, second, *_) = np.sort(plan.eligible), st.columns(3)
     chance = 1 - float(roster.risk[rows].mean())
-    # Five points, unless that would be over half of all the bad outcomes.
-    usual = float(np.clip(round(50 * (1 - chance), 1), 0.1, 5))
+    usual = usual_gain(chance)
     with first:
         label, about = (
             "Smallest gain worth finding (points)",
@@ -133,16 +122,15 @@ def show_pilot(draft: Draft, work: Work[UpliftResult], roster: Roster, plan: Tre
     with second:
         about = "The same seed draws the same list."
         seed = kept(draft, number, "Seed of the draw", "pilot seed", 0, 0, 10**9, help=about)
-    needed = arm_size(chance, gain)
-    per_arm = min(needed, len(rows) // 2)
+    size = plan_pilot(chance, gain, len(rows))
+    needed, per_arm, least = size.needed, size.per_arm, size.least_gain
     st.write(
         f"A pilot needs **{2 * needed:,} people**, half of them treated, for an {POWER:.0%} chance "
         f"of finding a gain of {gain * 100:g} points where {chance:.0%} do well untreated."
     )
-    if gain > 1 - chance:
+    if not size.gain_is_possible:
         st.warning("So many do well already that this gain is impossible; choose a smaller one.")
     if per_arm < needed:
-        least = smallest_gain(chance, per_arm)
         reach = (
             f"enough for a gain of {least * 100:.1f} points" if least else "too few for any gain"
         )

@@ -5,7 +5,7 @@ import streamlit as st
 from core.data.target import MAX_CLASSES, TREATMENT, Target, count_values
 from core.data.target_choice import suggest_values
 from core.data.thresholded import band_names
-from core.output.findings import points
+from core.output.tables import candidate_rows
 from core.study.draft import Draft
 from core.uplift.treatments import (
     by_threshold,
@@ -94,18 +94,7 @@ def _candidates(draft: Draft, outcome: Target) -> None:
         "Choose something that you can change, and that came before the outcome. The gap is the "
         "good rate of the treated less that of the control: a link, not yet an effect."
     )
-    display.grid(
-        [
-            {
-                "Column": candidate.treatment.column,
-                "Treated if": candidate.treatment.names[1],
-                "Treated rows": candidate.treated,
-                "Control rows": candidate.control,
-                "Gap in the good rate (95% interval)": points(candidate.difference),
-            }
-            for candidate in candidates
-        ]
-    )
+    display.grid(candidate_rows(candidates))
     treatments = {candidate.treatment.column: candidate.treatment for candidate in candidates}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         column = kept(draft, one_of, "Candidate", "treatment candidate", "", list(treatments))

@@ -50,7 +50,7 @@ def first_stage_options(draft: Draft) -> None:
             levels = list(table.labels(column).cat.categories)
             classes = some_of("Buckets, lowest first", "bucket order", target.classes, levels)
             target = target.but(classes=classes)
-    stage = settings.stage_steps("first", first.stage, "risk", "Bucket model")
+    stage = settings.stage_steps("first", first.stage, "risk", prefix="Bucket")
     draft.first = FirstStage(target=target, stage=stage)
 
 

@@ -27,7 +27,7 @@ def show_uplift_grid(draft: Draft, grid: UpliftGrid) -> None:
         adjusted = kept(draft, one_of, "Curves", "grid curves", True, kinds)
     with second:
         variants = dict.fromkeys(["All", *(tables.variant_name(cell.stage) for cell in cells)])
-        variant = kept(draft, one_of, "Variant", "grid variant", "Plain", list(variants))
+        variant = kept(draft, one_of, "Variant", "grid variant", tables.PLAIN, list(variants))
     shown = {
         cell.stage.describe(): cell
         for cell in cells
@@ -41,7 +41,7 @@ def show_uplift_grid(draft: Draft, grid: UpliftGrid) -> None:
         "Qini curves",
     )
     tops = {name: cell.top_decile for name, cell in shown.items()}
-    display.chart(figures.top_deciles(tops), "The four classes in each model's top decile")
+    display.chart(figures.top_deciles(tops), "The four classes in each model's top tenth")
     after = next((cell.counts_after for cell in cells if cell.counts_after), None)
     st.markdown("**The training rows, before and after K-Means SMOTE**")
     display.grid(tables.four_class_rows(grid.training_counts, after))

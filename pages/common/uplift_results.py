@@ -46,10 +46,10 @@ def show_uplift_result(result: UpliftResult, with_answer: bool = True) -> None:
                 curves = {"By uplift": summary.curve, "By risk": summary.risk_curve}
                 display.chart(figures.qini(curves), "Qini curve")
             with tenths:
-                display.chart(figures.deciles(summary.deciles), "Uplift by decile")
+                display.chart(figures.deciles(summary.deciles), "Uplift by tenth")
             display.chart(
                 figures.top_decile(summary.top_decile, summary.everyone),
-                "The four classes in the top decile",
+                "The four classes in the top tenth",
             )
     if arms.open:
         with arms:
@@ -63,7 +63,7 @@ def show_uplift_result(result: UpliftResult, with_answer: bool = True) -> None:
                 display.chart(figures.overlap(summary.overlap), "Overlap", caption)
             with right:
                 caption = "After weighting, differences should lie left of the dashed line."
-                display.chart(figures.balance(summary.overlap), "Balance", caption)
+                display.chart(figures.balance(summary.overlap), "How alike the arms are", caption)
     if classes.open:
         with classes:
             display.grid(tables.four_class_rows(summary.class_counts, summary.counts_after))

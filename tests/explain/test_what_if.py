@@ -2,10 +2,14 @@ import numpy as np
 import pytest
 from examples import loans, risk_recipe, table_of
 
+from core.data.reading.read import read_table
+from core.data.settings import ReadSettings
 from core.explain import editing
+from core.explain.cases import case_name, find_case, risky_row
 from core.explain.changes import find_changes, locked_at_first
 from core.explain.reasons import reasons
 from core.explain.scenarios import Exposure, Scenario, Shock, responses
+from core.study.result import Explanation
 from core.study.run import run
 
 TABLE = table_of(loans(2000).rename(columns={"noise": "age"}))
@@ -86,3 +90,18 @@ def test_reasons_name_what_raises_the_risk_in_order(model):
     found = reasons(model, case, "").iloc[0].tolist()
     assert found[:2] == ["debt is 70", "income is blank"]
     assert not np.isin(found, "job is clerk").any()
+
+
+def test_the_first_case_can_be_found_among_ids_that_end_in_point_zero_or_are_blank():
+    ids = [f"{1000 + row}.0" if row % 10 != 5 else None for row in range(100)]
+    table = read_table(
+        loans(100).assign(loan_id=ids).to_csv(index=False).encode(),
+        "made.csv",
+        ReadSettings(kinds={"loan_id": "id"}),
+    )
+    # Risk rises with the row, so the 85th percentile of all rows has no ID.
+    sample = Explanation(table.frame, np.arange(100.0).reshape(-1, 1, 1))
+    assert risky_row(sample, table, None) == 85
+    row = risky_row(sample, table, "loan_id")
+    assert case_name(table, "loan_id", row) == "1084.0"
+    assert find_case(table, "loan_id", "1084.0") == row

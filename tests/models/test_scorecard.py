@@ -64,3 +64,13 @@ def test_many_small_categories_of_noise_earn_nothing():
         risk_recipe("scorecard"), table_of(frame.assign(postcode="P" + frame["postcode"]))
     ).model
     assert "postcode" not in set(points_table(model)["Column"])
+
+
+@pytest.mark.parametrize("sampler", ["smote", "weights"])
+def test_the_card_counts_real_rows_whatever_the_sampler(sampler):
+    frame = loans()
+    result = run(risk_recipe("scorecard", sampler=sampler), table_of(frame))
+    debt = points_table(result.model).query("Column == 'debt'")
+    assert debt["Rows"].sum() == len(frame)
+    assert (debt["Rows"] * debt["Event rate"]).sum() == pytest.approx(frame["bad"].sum(), abs=0.5)
+    assert any("takes no sampler" in text for text in result.summary.notes)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from examples import loans
 
+from core.base.errors import UserError
 from pages.common.navigation import PAGES
 
 LATER_PAGES = [
@@ -81,3 +82,43 @@ def test_clearing_forgets_everything(visit):
     visit.upload(loans()).press("Clear everything")
     assert visit.workspace.is_empty
     assert "Or try a sample" in visit.text
+
+
+def test_the_first_stage_has_labels_of_its_own(visit):
+    visit.upload(loans()).go("models").set("checkbox", "Predict a credit bucket first", True)
+    labels = [box.label for box in visit.set("selectbox", "Bucket", "debt").app.selectbox]
+    assert len(set(labels)) == len(labels)
+    assert {"Bucket model", "Bucket balancing", "Bucket selector"} <= set(labels)
+
+
+def test_a_large_table_gets_a_test_share_for_risk_but_folds_for_uplift(visit, monkeypatch):
+    monkeypatch.setattr("core.data.splits.K_FOLD_UP_TO", 100)
+    visit.upload(loans())
+    for page, expected in (("models", {"Test share"}), ("uplift", {"Folds"})):
+        labels = {field.label for field in visit.go(page).app.number_input}
+        assert labels & {"Test share", "Folds"} == expected
+
+
+def test_using_a_cell_opens_its_tab_or_says_why_it_cannot(visit, monkeypatch):
+    def full(*_):
+        raise UserError("The queue is full.")
+
+    many = {"models": "Compare many"}
+    draft = visit.upload(loans(300)).workspace.draft
+    draft.model_grid = draft.model_grid.but(models=draft.model_grid.models[:1])
+    visit.go("models", **many).widget("button", "Compare").click()
+    assert visit.go("models", **many).workspace.latest["grid"].job.wait(120)
+    visit.go("models", **many).widget("button", "Make it the model in use").click()
+    with monkeypatch.context() as patch:
+        patch.setattr("pages.common.model_grid.start", full)
+        assert "The queue is full" in visit.go("models", **many).app.error[0].value
+    visit.widget("button", "Make it the model in use").click()
+    assert visit.go("models", **many).workspace.choices["models tab"] == "One model"
+    assert "risk" in visit.workspace.latest
+
+
+def test_each_learning_curve_says_how_to_read_it(visit):
+    visit.upload(loans(300)).go("models").set("selectbox", "Model", "dqn")
+    visit.set("selectbox", "Split", "hold-out").set("number_input", "Steps", 3000).press("Train")
+    assert visit.text.count("The fit on all rows") == 1
+    assert "It should fall, then level off" in visit.text

@@ -1,6 +1,9 @@
-from examples import loans, risk_recipe, table_of
+from examples import loans, risk_recipe, stage, table_of
 
+from core.data.preparation import Binning
 from core.study import demonstrations
+from core.study.draft import Draft
+from core.study.lessons import LESSONS
 from core.study.recipe import Choice
 from core.study.setup import with_roles
 from core.study.waiting import long_wait
@@ -29,3 +32,10 @@ def test_only_a_slow_choice_is_announced():
     assert long_wait(with_roles(risk_recipe("dqn"), table), table) is None
     study = Choice(name="dqn", options={"preset": "study"})
     assert "minutes" in long_wait(with_roles(risk_recipe(study), table), table)
+
+
+def test_a_lesson_keeps_the_users_forced_columns_and_bins():
+    own = {"forced_in": ("debt",), "forced_out": ("noise",), "binning": Binning(kind="quantile")}
+    draft = Draft(table_of(loans()), stage=stage("tree", "lasso", "smote", max_features=2, **own))
+    LESSONS["dqn"].set_up(draft)
+    assert draft.stage == stage("dqn", **own)

@@ -17,6 +17,7 @@ from core.study.comparison_result import Cell
 from core.study.recipe import Choice, FirstStage, Grid, Recipe, RiskTask
 from core.study.run import run
 from core.study.two_stage import fit_first
+from risklift.printing import comparison_answer
 
 
 def choices(*names):
@@ -58,6 +59,17 @@ def test_ties_are_ties_and_a_failed_cell_stops_no_other():
     assert [bool(cell.error) for cell in found.cells] == [True] * 3 + [False] * 3
     assert [cell.ties_for_the_lead("auc") for cell in found.ranked("auc")] == [True, True, False]
     assert found.ranked("brier")[-1].stage.model.name == "tree"
+
+
+def test_a_fault_in_a_cell_is_logged_by_place_without_its_message(monkeypatch, caplog):
+    def faulty_fit(*_):
+        raise KeyError("a " + "private value")
+
+    monkeypatch.setattr(comparison, "fit", faulty_fit)
+    comparison_answer(compare(risk_recipe(), table_of(loans(200))))
+    assert "faulty_fit" in caplog.text
+    assert "KeyError" in caplog.text
+    assert "a private value" not in caplog.text
 
 
 def test_stability_by_hand():
@@ -110,6 +122,15 @@ def test_two_stages_help_where_the_bucket_holds_the_signal_and_score_without_it(
     real = np.array(buckets.names)[np.digitize(new["limit"], [3500, 4500])]
     assert (scored["bucket"] == real).mean() > 0.8
     assert scored.groupby("bucket")["risk"].mean().idxmax() == "3500 to under 4500"
+
+
+def test_a_forced_out_column_reaches_neither_stage():
+    first = FirstStage(target=parse_cuts("limit", "3500; 4500"))
+    task = RiskTask(target=BAD, stage=stage(forced_out=("debt",)), first=first)
+    summary = run(Recipe(task=task, split=Split(kind="hold-out")), table_of(applicants())).summary
+    assert sorted(summary.features) == ["income", "job", "noise"]
+    # Debt alone sets the bucket, so the folds' models cannot beat a guess without it.
+    assert summary.buckets.accuracy.low < summary.buckets.baseline_accuracy
 
 
 def test_training_rows_get_their_bucket_out_of_fold():

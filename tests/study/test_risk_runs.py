@@ -3,7 +3,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from examples import BAD, loans, risk_recipe, table_of
+from examples import BAD, loans, risk_recipe, stage, table_of
 from sklearn.metrics import roc_auc_score
 
 from core.base.errors import CancelledError, UserError
@@ -13,7 +13,7 @@ from core.data.target import Target
 from core.explain.waterfall import waterfall
 from core.models.catalogue import MODELS
 from core.output.model_file import model_bytes, open_model
-from core.study.recipe import Recipe
+from core.study.recipe import Recipe, RiskTask
 from core.study.run import run
 from core.study.setup import with_roles
 
@@ -170,3 +170,9 @@ def test_several_rows_for_one_person_do_not_flatter_a_model():
     summary = run(risk_recipe("lightgbm"), table_of(months)).summary
     assert summary.metrics["auc"].low < 0.5 < summary.metrics["auc"].high
     assert "2,400 rows share their “employee_id”" in " ".join(summary.notes)
+
+
+def test_a_misspelt_forced_column_is_refused():
+    recipe = Recipe(task=RiskTask(target=BAD, stage=stage(forced_out=("incme",))))
+    with pytest.raises(UserError, match="no column “incme” to force"):
+        run(recipe, table_of(loans()))

@@ -75,6 +75,12 @@ def test_candidates_leave_out_ids_protected_columns_and_the_outcome(table):
         assert candidate.difference.value == pytest.approx(arms.mean()[1] - arms.mean()[0])
 
 
+def test_candidates_named_like_an_action_come_first():
+    table = table_of(staff(300)[0].assign(training_hours=np.arange(300) % 40))
+    found = treatment_candidates(table, STAYED, suggest_roles(table, None))
+    assert [one.treatment.column for one in found[:3]] == ["coached", "training_hours", "team"]
+
+
 def test_the_interval_is_newcombes():
     """56 of 70 against 48 of 80, and five rows with no outcome."""
     stayed = np.repeat([1, 0, 1, 0, np.nan], [56, 14, 48, 32, 5])

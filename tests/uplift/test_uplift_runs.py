@@ -5,6 +5,7 @@ from examples import staff, table_of, uplift_recipe
 
 from core.base.errors import UserError
 from core.data.reading.read import read_path
+from core.data.splits import Split
 from core.data.target import Target
 from core.output import findings
 from core.output.model_file import model_bytes, open_model
@@ -14,6 +15,7 @@ from core.study.uplift_grid import run_uplift_grid
 from core.uplift.effects import FourClass
 from core.uplift.nuisance import Nuisance
 from core.uplift.qini import Ranking, deciles, qini, qini_curve
+from risklift.printing import result_answer
 
 
 def auto(**more):
@@ -191,3 +193,38 @@ def test_the_email_trial(public_file, arm, effect):
     summary = run(recipe, read_path(public_file("hillstrom.csv"))).summary
     assert summary.metrics["effect"].value == pytest.approx(effect, abs=0.002)
     assert summary.verdict.word == "supported" or arm == "Mens E-Mail"
+
+
+def test_a_false_claim_of_randomisation_changes_neither_the_model_nor_the_grid(monkeypatch):
+    table = table_of(staff(900, steering=1.5)[0])
+    claimed, plain = (
+        run(auto(randomised=claim, split=Split(kind="k-fold", folds=3)), table)
+        for claim in (True, False)
+    )
+    assert (claimed.model.uplift(table.frame) == plain.model.uplift(table.frame)).all()
+    assert claimed.summary.metrics == plain.summary.metrics
+    assert claimed.task.randomised
+    assert not claimed.summary.randomised
+
+    monkeypatch.setattr("core.study.uplift_grid.CLASSIFIERS", ("logistic",))
+    claimed, plain = (
+        run_uplift_grid(uplift_recipe(randomised=claim), table) for claim in (True, False)
+    )
+    assert claimed.cells[0].qini.value is not None
+    assert claimed.cells == plain.cells
+    assert any("said to be randomised" in text for text in claimed.notes)
+
+
+def test_arms_that_cannot_be_compared_get_no_adjusted_figures():
+    result = run(uplift_recipe(), table_of(staff(600, steering=6)[0]))
+    assert "too unalike" in result.summary.verdict.doubts
+    metrics = result_answer(result)["metrics"]
+    blank = [name for name, one in metrics.items() if set(one.values()) == {None}]
+    assert blank == ["effect", "qini", "qini_over_risk"]
+
+
+def test_forcing_columns_is_refused():
+    task = uplift_recipe().task
+    task = task.but(stage=task.stage.but(forced_out=("pay",)))
+    with pytest.raises(UserError, match="Only risk models can force"):
+        run(Recipe(task=task), table_of(staff(300)[0]))

@@ -120,4 +120,5 @@ def swept(
         x, span = axis(label(plan.name)), [points[0], points[-1]]
     if threshold is not None:
         traces.append(reference(span, [threshold] * 2, "The cut-off"))
-    return figure(traces, x, axis("Risk", rangemode="tozero", **AS_SHARE), 320)
+    title = "Chance of the class" if threshold is None else "Risk"
+    return figure(traces, x, axis(title, rangemode="tozero", **AS_SHARE), 320)

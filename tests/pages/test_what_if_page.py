@@ -1,0 +1,64 @@
+from datetime import date
+
+import pandas as pd
+from examples import loans
+
+from core.explain.points import card_scores
+
+BOOK = {"what-if": "The whole book"}
+
+
+def trained(visit, model="logistic"):
+    return visit.go("models").set("selectbox", "Model", model).press("Train")
+
+
+def base_events(visit):
+    visit.go("what_if", **BOOK)
+    assert visit.workspace.latest["scenarios"].job.wait(120)
+    return visit.workspace.done("scenarios").result[0].events
+
+
+def test_scenario_totals_belong_to_the_open_file(visit):
+    trained(visit.upload(loans(300), "a.csv")).go("what_if", **BOOK).press("Add scenario")
+    first = base_events(visit)
+    visit.go("data").upload(loans(900, seed=1), "b.csv")
+    trained(visit).go("what_if", **BOOK).press("Add scenario")
+    assert base_events(visit) > 2 * first
+    visit.workspace.open(visit.workspace.earlier_drafts[0])
+    assert base_events(trained(visit)) == first
+
+
+def test_scenarios_and_edits_end_with_a_change_of_kind(visit):
+    frame = loans().assign(debt=lambda frame: frame["debt"] // 10)
+    trained(visit.upload(frame)).go("what_if").set("number_input", "debt", 2.5)
+    assert "With your edits" in visit.text
+    visit.go("what_if", **BOOK).press("Add scenario")
+    draft = visit.workspace.draft
+    visit.workspace.draft = draft.read_again(draft.table.settings.but(kinds={"debt": "category"}))
+    assert trained(visit).go("what_if", **BOOK).widget("button", "Clear scenarios").disabled
+    assert "With your edits" not in visit.go("what_if", **{"what-if": "One case"}).text
+
+
+def test_age_is_locked_though_the_first_model_lacked_it(visit):
+    draft = visit.upload(loans().rename(columns={"noise": "age"})).workspace.draft
+    draft.set_role("age", "feature")
+    for forced_out, locked in ((("age",), []), ((), ["age"])):
+        draft.stage = draft.stage.but(forced_out=forced_out)
+        trained(visit).go("what_if", case="What would change the decision")
+        assert visit.widget("multiselect", "Cannot change").value == locked
+
+
+def test_a_date_that_means_still_open_is_shown_and_a_scorecard_states_its_points(visit):
+    days = pd.date_range("2020-01-01", periods=600).strftime("%Y-%m-%d").tolist()
+    frame = loans().assign(due=["9999-12-31", *days[1:]])
+    trained(visit.upload(frame), "scorecard").go("what_if")
+    visit.app.text_input[0].set_value("00000")
+    assert visit.run().widget("date_input", "due").value == date(9999, 12, 31)
+    work = visit.workspace.done("risk")
+    points = card_scores(work.result.model, work.table.frame)[0]
+    assert f"The score is {points} points and the risk is" in visit.text
+    assert "With your edits" not in visit.text
+    visit.go("what_if", case="Sweep a column").set("selectbox", "Column", "due")
+    visit.go("explore").set("selectbox", "Column", "due")
+    visit.go("explain", explain="One column").set("selectbox", "Column", "due")
+    visit.go("cut_off", **{"cut-off": "Vintages"})
