@@ -1,15 +1,17 @@
 """Ridge logistic fits to every fold at once, which share one pass over the rows and one curvature.
 
-Rows run along the last axis of every array here, as sums over a few classes are slow otherwise.
+scikit-learn spends longer checking its input than these fits take. Rows run along the last axis of
+every array here, as sums over a few classes are slow otherwise.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Floats
-from .newton import INTERCEPT_PENALTY
+from ..base.arrays import Floats, Integers
+from .forms import one_hot
 
+INTERCEPT_PENALTY = 1e-4
 MOST_STEPS = 80
 STEPS_PER_CURVATURE = 12
 TOLERANCE = 0.01  # in log-likelihood over all rows and folds
@@ -109,6 +111,22 @@ def fit_folds(
             history.append((shrink * step, slope - tried_slope))
         coefficients, loss, slope = coefficients + shrink * step, tried_loss, tried_slope
     return coefficients
+
+
+def with_ones(inputs: Floats) -> Floats:
+    """The intercept's input, and then the others."""
+    return np.vstack([np.ones(inputs.shape[1], dtype=inputs.dtype), inputs])
+
+
+def fit_ridge(
+    inputs: Floats, labels: Integers, penalty: float, start: Floats | None = None
+) -> Floats:
+    """One coefficient for each input, from a single fit to all rows of two classes."""
+    truth = one_hot(labels, 1).T
+    start = np.zeros(len(inputs)) if start is None else start
+    return np.asarray(
+        fit_folds(inputs, truth, np.ones_like(truth), penalty, start[None, None])[0, 0]
+    )
 
 
 def _step(

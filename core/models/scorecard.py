@@ -12,8 +12,7 @@ from ..base.errors import UserError
 from ..data.preparation import NumberPlan, Plan, Preparation
 from .base import FormClassifier
 from .card import Card, Characteristic, Slots
-from .forms import one_hot
-from .newton import fit_ridge, with_ones
+from .fold_fits import fit_ridge, with_ones
 
 FINE_BINS = 50
 FEWEST_ROWS = 40
@@ -50,11 +49,11 @@ class Scorecard(FormClassifier):
             self._binned(self._fine_slots(plan, block, batch.X), batch)
             for plan, block in zip(self.preparation.plans, self.preparation.blocks, strict=True)
         ]
-        X = with_ones(np.column_stack([-one.evidence[one.bins_of(batch.X)] for one in found]))
-        used, truth = np.ones(X.shape[1], dtype=bool), one_hot(batch.y, 1)
+        inputs = with_ones(np.array([-one.evidence[one.bins_of(batch.X)] for one in found]))
+        used = np.ones(len(inputs), dtype=bool)
         while True:
-            slopes = np.zeros(X.shape[1])
-            slopes[used] = fit_ridge(X[:, used], truth, PENALTY)[:, 0]
+            slopes = np.zeros(len(inputs))
+            slopes[used] = fit_ridge(inputs[used], batch.y, PENALTY)
             # A negative weight would give riskier bins more points, which nobody could defend.
             if slopes[1:].min() >= 0:
                 break

@@ -10,9 +10,9 @@ from ..data.cases import Cases
 from ..data.preparation import Preparation
 from ..data.splits import Fold, inner_folds
 from ..models.base import tune
+from ..models.fold_fits import fit_ridge, losses_and_chances, with_ones
 from ..models.forms import Form, Linear, Scorer, one_hot, sigmoid
 from ..models.growing import grow_lightgbm
-from ..models.newton import deviance, fit_ridge, with_ones
 from .classes import arm_and_outcome
 
 _BOOSTING = {
@@ -59,22 +59,26 @@ def _line_and_trees(batch: Batch, seed: int) -> list[Form]:
     line = _line(batch, X, y)
     leaves = int(np.clip(len(batch.y) // 400, 4, 16))
     trees, _ = grow_lightgbm(_BOOSTING | {"num_leaves": leaves}, batch, 0, seed, line, PATIENCE)
-    start, truth = line.raw(X), one_hot(y, 1)
-    gain = deviance(start, truth) - deviance(start + trees.raw(X), truth)
+    start = line.raw(X)
+    gain = _total_loss(start, y) - _total_loss(start + trees.raw(X), y)
     return [line, trees] if gain > LEAST_GAIN else [line]
 
 
 def _line(batch: Batch, X_check: Floats, y_check: Integers) -> Linear:
     """Eases the penalty for as long as the validation rows gain."""
-    X, truth, check_truth = with_ones(batch.X), one_hot(batch.y, 1), one_hot(y_check, 1)
-    found = None
+    inputs, found = with_ones(batch.X.T), None
 
     def fitted(penalty: float) -> Linear:
         nonlocal found  # each fit starts from the last
-        found = fit_ridge(X, truth, penalty, found)
-        return Linear(found[1:], found[0], np.zeros(len(found) - 1))
+        found = fit_ridge(inputs, batch.y, penalty, found)
+        return Linear(found[1:, None], found[:1], np.zeros(len(found) - 1))
 
-    return tune(PENALTIES, fitted, lambda line: -deviance(line.raw(X_check), check_truth))[1]
+    return tune(PENALTIES, fitted, lambda line: -_total_loss(line.raw(X_check), y_check))[1]
+
+
+def _total_loss(raw: Floats, y: Integers) -> float:
+    losses, _ = losses_and_chances(raw.T, one_hot(y, 1).T)
+    return float(losses.sum(dtype=float))
 
 
 def fit_nuisance(cases: Cases, fold: Fold, seed: int) -> Floats:
