@@ -9,9 +9,12 @@ import tempfile
 import time
 import urllib.request
 from itertools import cycle
+from pathlib import Path
+from shutil import which
 
 import numpy as np
 import psutil
+from playwright.sync_api import sync_playwright
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
@@ -19,6 +22,7 @@ from websockets.asyncio.client import connect
 from core.data.samples import SAMPLES
 
 from .common import heading, row
+from .tables import made_up
 
 VISITORS = 30
 SECONDS_TO_READ = (2, 6)
@@ -95,6 +99,19 @@ async def class_of(url):
     return np.array(await asyncio.wait_for(visits, MOST_SECONDS)), page_seconds
 
 
+def upload_large_file(url, folder, megabytes):
+    """The server's memory with a 100 MB table open, and after expiry with the tab still open."""
+    made_up(800_000, 15, 4).to_csv(path := Path(folder, "large.csv"), index=False)
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=which("chromium")).new_page()
+        page.goto(url)
+        page.locator("input[type=file]").set_input_files(path)
+        page.get_by_text("How the file was read").wait_for()
+        during = megabytes()
+        page.wait_for_timeout(2000 * IDLE_SECONDS)
+        return during, megabytes()
+
+
 def main():
     from serving import serving
 
@@ -124,6 +141,10 @@ def main():
         row(
             "Server memory before, at the end, and after expiry",
             f"{before}, {during} and {megabytes()} MB",
+        )
+        row(
+            "Then with a 100 MB file open, and after expiry",
+            "{} and {} MB".format(*upload_large_file(server.url, folder, megabytes)),
         )
 
 

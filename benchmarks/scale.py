@@ -8,12 +8,13 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from core.data import limits
 from core.data.reading.read import read_path
 
-from .common import heading, row, timed
+from .common import heading, public_table, row, timed
 from .tables import made_up
 
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
@@ -42,8 +43,10 @@ def command(folder, line, status=0, memory=None):
 
 def write_files(folder):
     lines = made_up(1_500_000, 15, 4).to_csv(index=False).encode().splitlines(keepends=True)
-    for rows in (150_000, 700_000, 1_000_000, 1_500_000):
+    for rows in (150_000, 800_000, 1_000_000, 1_500_000):
         Path(folder, f"{rows}.csv").write_bytes(b"".join(lines[: rows + 1]))
+    header, loans = public_table("Lending Club 2007-11").source.split(b"\n", 1)
+    Path(folder, "loans.csv").write_bytes(header + b"\n" + loans * round(1e8 / len(loans)))
     Path(folder, "long.csv").write_bytes(b"a,b\n" + b"1,2\n" * (limits.MAX_ROWS * 20))
     Path(folder, "wide.csv").write_bytes((b"1," * limits.MAX_COLUMNS * 2 + b"1\n") * 20_000)
     with Path(folder, "heavy.csv").open("wb") as file:
@@ -68,17 +71,13 @@ def main(folder):
             f"Refusing {what} under a 2 GB cap",
             *command(folder, f"inspect {name}.csv", 2, 2 * 2**30),
         )
-    path = Path(folder, "700000.csv")
-    ours, theirs = (
-        min(timed(read, path)[1] for _ in range(2)) for read in (read_path, pd.read_csv)
-    )
-    heading("Reading", "Risklift, with profiling (s)", "Bare pandas (s)", "Ratio")
-    row(
-        f"{path.stat().st_size / 1e6:.0f} MB",
-        f"{ours:.2f}",
-        f"{theirs:.2f}",
-        f"{ours / theirs:.1f}",
-    )
+    heading("Reading, median of seven", "Risklift, with profiling (s)", "Bare pandas (s)", "Ratio")
+    for name, what in {"800000": "Made up", "loans": "Lending Club's rows, repeated"}.items():
+        path = Path(folder, f"{name}.csv")
+        trials = [[timed(read, path)[1] for read in (read_path, pd.read_csv)] for _ in range(7)]
+        ours, theirs = np.median(trials, axis=0)
+        size = f"{what}, {path.stat().st_size / 1e6:.0f} MB"
+        row(size, f"{ours:.2f}", f"{theirs:.2f}", f"{ours / theirs:.1f}")
 
 
 if __name__ == "__main__":

@@ -51,9 +51,11 @@ def main() -> None:
 
 def _sidebar() -> None:
     workspace = current_workspace()
-    if workspace.is_empty:
-        return
     with st.sidebar:
+        if st.user.get("is_logged_in"):
+            st.button("Sign out", type="tertiary", on_click=st.logout)
+        if workspace.is_empty:
+            return
         if draft := workspace.draft:
             st.caption(f"**{for_markdown(draft.table.name)}** · {counted(len(draft.table), 'row')}")
         with st.popover("Clear my data", type="tertiary"):

@@ -8,15 +8,16 @@ import secrets
 import sys
 import threading
 from contextlib import suppress
+from weakref import WeakSet
 
 import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.app_session import AppSession
 
 from core.base.errors import UserError
 from core.jobs.queue import JobQueue
 
 from .middleware import visitor_in
+from .sessions import current_session, empty_session
 from .store import IdleStore
 from .workspace import Workspace
 
@@ -30,14 +31,13 @@ class Visitor:
         # Not the cookie: an owner's name may be passed around, and must open nothing.
         self.owner = secrets.token_hex(8)
         self.workspace = Workspace(self.owner)
-        self.session_ids: set[str] = set()
+        self.sessions: WeakSet[AppSession] = WeakSet()
 
     def close(self) -> None:
+        shows_data = not self.workspace.is_empty
         self.workspace.close()
-        # Streamlit keeps its own copy of an upload for as long as the tab is open.
-        if runtime.exists():
-            for session_id in tuple(self.session_ids):
-                runtime.get_instance().uploaded_file_mgr.remove_session_files(session_id)
+        for session in tuple(self.sessions):
+            empty_session(session, redraw=shows_data)
 
 
 _visitors = IdleStore(Visitor)
@@ -51,8 +51,8 @@ def job_queue() -> JobQueue:
 def current_workspace() -> Workspace:
     """The workspace of the visitor whose page is being drawn. Asking for it counts as use."""
     visitor = _visitors.get(_visitor_key())
-    if context := get_script_run_ctx():
-        visitor.session_ids.add(context.session_id)
+    if session := current_session():
+        visitor.sessions.add(session)
     if st.session_state.get(_SESSION_OWNER, visitor.owner) != visitor.owner:
         # The earlier workspace expired, or was cleared in another tab.
         _forget_widgets()

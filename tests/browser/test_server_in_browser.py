@@ -1,10 +1,15 @@
 import os
+import re
 import shutil
+import signal
+import sys
 from pathlib import Path
 
 import pytest
+from driving import download, go_to, press, see
 from playwright.sync_api import expect
-from serving import ROOT, serving, streamlit_run
+from serving import LAUNCH, ROOT, serving, streamlit_run
+from waiting import eventually
 
 EMPTY = "Holding 0 bytes; job None"
 
@@ -72,3 +77,51 @@ def test_app_opens_with_the_access_code_and_offers_both_themes(tmp_path, new_pag
         expect(page.get_by_role("heading", level=1)).to_be_visible()
         page.get_by_test_id("stMainMenu").click()
         expect(page.get_by_role("menuitemradio", name="Dark")).to_be_visible()
+
+
+# On a signal, the server counts the tables and results in its memory. Another expires everyone.
+COUNTING = """
+import gc, os, signal
+def count(*_):
+    gc.collect()
+    kinds = [type(one).__name__ for one in gc.get_objects()]
+    print("Held:", sum(map(kinds.count, ("Draft", "RiskResult", "DataFrame"))), flush=True)
+def expire(*_):
+    from pages.common import visitors
+    visitors._visitors.drop_idle(0)
+signal.signal(signal.SIGUSR1, count)
+signal.signal(signal.SIGUSR2, expire)
+"""
+
+
+def test_clearing_and_expiry_leave_no_data_in_the_server_or_on_screen(tmp_path, new_page):
+    def held():
+        counts = server.log.read_text().count("Held")
+        os.kill(server.pid, signal.SIGUSR1)
+        return int(
+            eventually(lambda: re.findall(r"Held: (\d+)\n", server.log.read_text())[counts:])[0]
+        )
+
+    def trained(page):
+        page.goto("/")
+        press(page, "Firms (synthetic)")
+        press(page, "Train a risk model")
+        download(page, "Model", tmp_path)
+        go_to(page, "What-if")
+        go_to(page, "Score and report")
+        return page
+
+    with serving(tmp_path, (sys.executable, "-c", COUNTING + LAUNCH)) as server:
+        page = trained(new_page(server.url))
+        assert held() > 0
+        page.get_by_role("button", name="Clear my data").click()
+        press(page, "Clear everything")
+        eventually(lambda: held() == 0)
+
+        closed = trained(page).context.new_page()
+        closed.goto("/explain")
+        see(closed, "depends most on")
+        closed.close()
+        os.kill(server.pid, signal.SIGUSR2)
+        see(page, "Or try a sample")
+        eventually(lambda: held() == 0)
