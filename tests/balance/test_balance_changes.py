@@ -18,7 +18,7 @@ def test_fates_count_copies_and_tell_classes_apart():
     assert [FATES[k] for k in picture.fates] == ["kept", "dropped", "kept", "kept", "made", "made"]
     assert picture.points.tolist() == [[-1, 0]] * 3 + [[3, 0], [3, 0], [1, 0]]
     names = [trace.name for trace in balance_picture(picture, ["<b>", "bad"]).data]
-    assert names == ["&lt;b&gt;: dropped", "bad: made", "&lt;b&gt;: kept", "bad: kept"]
+    assert names == ["&lt;b&gt;: dropped", "&lt;b&gt;: kept", "bad: made", "bad: kept"]
 
 
 def test_many_rows_are_sampled_in_proportion():
