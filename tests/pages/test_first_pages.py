@@ -121,4 +121,4 @@ def test_each_learning_curve_says_how_to_read_it(visit):
     visit.upload(loans(300)).go("models").set("selectbox", "Model", "dqn")
     visit.set("selectbox", "Split", "hold-out").set("number_input", "Steps", 3000).press("Train")
     assert visit.text.count("The fit on all rows") == 1
-    assert "It should fall, then level off" in visit.text
+    assert "expected rewards miss; lower is better" in visit.text
