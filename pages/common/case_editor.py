@@ -23,6 +23,7 @@ from .inputs import cells, held, kept, lazy_tabs, one_of, some_of
 from .workspace import Work
 
 SHOWN_AT_FIRST = 8
+LAST_DAY = date(2200, 1, 1)  # a calendar that reaches the year 9999 freezes the browser
 _NO_LEVEL = "\0"  # stands for a blank in a list of categories, and is no category's name
 
 
@@ -109,6 +110,8 @@ def _field(plan: Plan, now: Any) -> Any:
     # With no default of its own, a field can be emptied.
     if plan.kind == "date":
         day = now and now.date()
+        if day and day > LAST_DAY:  # such as 9999-12-31 for "still open"; it holds until replaced
+            label, day = f"{label} (now {day})", None
         chosen_day = held(_date_input, label, key, day)
         return now if chosen_day == day else chosen_day and pd.Timestamp(chosen_day)
     step = 1.0 if plan.whole and plan.spread < 50 else float(f"{plan.spread / 10:.1g}")
@@ -120,7 +123,7 @@ def _number_input(label: str, **options: Any) -> Any:
 
 
 def _date_input(label: str, **options: Any) -> Any:
-    return st.date_input(label, None, "1800-01-01", date.max, format="YYYY-MM-DD", **options)
+    return st.date_input(label, None, "1800-01-01", LAST_DAY, format="YYYY-MM-DD", **options)
 
 
 def _changes(

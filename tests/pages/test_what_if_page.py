@@ -53,11 +53,14 @@ def test_a_date_that_means_still_open_is_shown_and_a_scorecard_states_its_points
     frame = loans().assign(due=["9999-12-31", *days[1:]])
     trained(visit.upload(frame), "scorecard").go("what_if")
     visit.app.text_input[0].set_value("00000")
-    assert visit.run().widget("date_input", "due").value == date(9999, 12, 31)
+    assert visit.run().widget("date_input", "due (now 9999-12-31)").value is None
     work = visit.workspace.done("risk")
     points = card_scores(work.result.model, work.table.frame)[0]
     assert f"The score is {points} points and the risk is" in visit.text
     assert "With your edits" not in visit.text
+    assert (
+        "With your edits" in visit.set("date_input", "due (now 9999-12-31)", date(2021, 1, 1)).text
+    )
     visit.go("what_if", case="Sweep a column").set("selectbox", "Column", "due")
     visit.go("explore").set("selectbox", "Column", "due")
     visit.go("explain", explain="One column").set("selectbox", "Column", "due")
