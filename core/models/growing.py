@@ -17,6 +17,7 @@ from .trees import GrownTree, Trees
 MOST_ROUNDS = 1_000
 UNTUNED_ROUNDS = 150
 PATIENCE = 25
+ROWS_FOR_BINS = 25_000  # by default, sorting rows into bins takes longer than a short fit does
 
 
 def grow_lightgbm(
@@ -34,6 +35,7 @@ def grow_lightgbm(
 
     common = {"seed": seed, "num_threads": threads(), "verbose": -1}
     settings = settings | common | {"deterministic": True, "force_col_wise": True}
+    settings["bin_construct_sample_cnt"] = ROWS_FOR_BINS
     rows = lightgbm.Dataset(
         batch.X, batch.y, weight=batch.weights, init_score=head_start(batch.X), params=settings
     )
