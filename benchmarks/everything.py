@@ -4,6 +4,7 @@ Name any of start, clicks, commands and methods to run only those.
 """
 
 import logging
+import os
 import subprocess
 import sys
 import tempfile
@@ -23,6 +24,8 @@ from core.study.draft import Draft
 from core.study.lessons import LESSONS
 from core.study.recipe import Choice, Stage
 from core.study.run import run
+from core.study.waiting import expected_seconds
+from core.uplift.catalogue import UPLIFT_METHODS, UPLIFT_SELECTORS
 
 from .common import heading, row, table_of, timed
 from .tables import made_up
@@ -137,7 +140,7 @@ def commands():
     }
     found = {name: [] for name in lines}
     shapes = dict(list(SHAPES.items())[:2])
-    root = {"PYTHONPATH": str(Path(__file__).parents[1])}
+    root = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
     for shape in shapes.values():
         with tempfile.TemporaryDirectory() as folder:
             made_up(*shape).to_csv(Path(folder, "f.csv"), index=False)
@@ -152,17 +155,27 @@ def commands():
 def methods():
     """Whole runs. Selectors and samplers are paired with logistic regression."""
     drafts = [Draft.suggested(table_of(made_up(*shape))) for shape in SHAPES.values()]
+    heading("Whole run, in seconds", *SHAPES, "Foretold for the large")
+
+    def time_all(title, recipe_of, **choices):
+        for draft in drafts:
+            vars(draft).update(choices)
+        seconds = [timed(run, recipe_of(draft), draft.table)[1] for draft in drafts]
+        foretold = expected_seconds(recipe_of(drafts[1]), drafts[1].table)
+        row(title, *(f"{each:.1f}" for each in seconds), f"{foretold:.0f}")
+
     logistic = Stage(model=Choice(name="logistic"))
-    heading("Whole run, in seconds", *SHAPES)
     for step, catalogue in {"model": MODELS, "selector": SELECTORS, "sampler": SAMPLERS}.items():
         for name in catalogue.names("risk"):
             if name != "none":
-                for draft in drafts:
-                    draft.stage = logistic.but(**{step: Choice(name=name)})
-                row(
-                    f"{step} `{name}`",
-                    *(f"{timed(run, d.risk_recipe(), d.table)[1]:.1f}" for d in drafts),
-                )
+                stage = logistic.but(**{step: Choice(name=name)})
+                time_all(f"{step} `{name}`", Draft.risk_recipe, stage=stage)
+    for name in UPLIFT_METHODS.names("uplift"):
+        time_all(f"uplift `{name}`", Draft.uplift_recipe, uplift_method=Choice(name=name))
+    for name in UPLIFT_SELECTORS.names("uplift")[1:]:
+        stage = drafts[0].uplift_stage.but(selector=Choice(name=name))
+        choices = {"uplift_method": Choice(name="auto"), "uplift_stage": stage}
+        time_all(f"uplift `auto` with `{name}`", Draft.uplift_recipe, **choices)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import sys
 from argparse import SUPPRESS, ArgumentParser
 from collections.abc import Sequence
+from io import TextIOWrapper
 from pathlib import Path
 from typing import NoReturn
 
@@ -19,6 +20,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     put_app_on_path()
     from core.base.errors import UserError
 
+    if isinstance(sys.stdout, TextIOWrapper):  # a console may lack the letters of a column's name
+        sys.stdout.reconfigure(errors="backslashreplace")
     options = _parser().parse_args(arguments)
     try:
         if options.command is None:

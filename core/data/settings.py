@@ -32,8 +32,5 @@ class SettingNeededError(UserError):
     """The file cannot be read safely until the user chooses the named read setting."""
 
     def __init__(self, message: str, setting: SettingName) -> None:
-        super().__init__(message, setting)  # both in args, so that the error can be pickled
+        super().__init__(message)
         self.setting = setting
-
-    def __str__(self) -> str:
-        return str(self.args[0])

@@ -7,6 +7,7 @@ import streamlit as st
 
 from core.base.errors import counted
 from core.data.settings import ReadSettings, SettingNeededError
+from core.evaluation.drift import MOVED, SHIFTED
 from core.evaluation.metrics import METRICS
 from core.output.desk_tables import drift_rows
 from core.output.escaping import for_markdown
@@ -88,7 +89,8 @@ def _show(scored: ScoredFile, result: Result) -> None:
             st.markdown("**Drift against the training rows**")
             display.grid(drift_rows(scored.checks.drift))
             st.caption(
-                "The population stability index: under 0.1 is stable, and over 0.25 a large shift."
+                f"The population stability index: under {MOVED} is stable, and over {SHIFTED} "
+                "a large shift."
             )
     if scored.checks.metrics:
         with right:

@@ -1,3 +1,4 @@
+import io
 import json
 
 import pandas as pd
@@ -111,3 +112,17 @@ def test_treated_by_a_threshold(risklift):
     answer = risklift("uplift staff.csv --outcome stayed --good 1 --treatment pay --treated >=0")
     # Staying rises by 0.2·tanh(pay), whose mean over either half of a normal is ±0.11.
     assert answer["metrics"]["effect"]["low"] < 0.22 < answer["metrics"]["effect"]["high"]
+
+
+def test_a_console_without_a_columns_letters_still_gets_its_answer(tmp_path, monkeypatch):
+    loans().rename(columns={"job": "zawód"}).to_csv(tmp_path / "loans.csv", index=False)
+    monkeypatch.setattr("sys.stdout", console := io.TextIOWrapper(io.BytesIO(), "ascii"))
+    assert main(["inspect", str(tmp_path / "loans.csv")]) == 0
+    console.seek(0)
+    assert r"zaw\xf3d" in console.read()
+
+
+def test_an_ambiguous_file_names_the_flag_that_settles_it(risklift):
+    loans().assign(start=["03/04/2021", "05/06/2021"] * 300).to_csv("dated.csv", index=False)
+    assert "(--day-first or --month-first)." in risklift("inspect dated.csv", 2)
+    assert risklift("inspect dated.csv --month-first")["columns"][-1]["kind"] == "date"

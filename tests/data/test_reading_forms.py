@@ -2,7 +2,6 @@
 
 import datetime as dt
 import io
-import pickle
 import tomllib
 import zipfile
 
@@ -244,8 +243,7 @@ def test_sentinel_codes_are_pointed_out_and_can_be_marked_missing():
 def test_ambiguity_names_the_column_and_its_setting(cells, setting, answer, first):
     with pytest.raises(SettingNeededError, match="column “x”") as caught:
         one_column(cells)
-    copy = pickle.loads(pickle.dumps(caught.value))
-    assert (copy.setting, str(copy)) == (setting, str(caught.value))
+    assert caught.value.setting == setting
     assert one_column(cells, **{setting: answer}).frame["x"][0] == first
 
 
