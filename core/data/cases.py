@@ -10,7 +10,7 @@ import pandas as pd
 from ..base.arrays import Floats, Integers
 from ..base.errors import UserError, counted
 from ..base.reporter import note
-from .groups import duplicate_groups, joined_by_id
+from .groups import duplicate_groups, joined_by_id, joined_by_likeness
 from .preparation import as_numbers
 from .table import Table
 
@@ -58,8 +58,11 @@ def gather_cases(
         frame = frame.take(rows)
     dates = None if date_column is None else _dates(table, date_column, rows)
     groups = duplicate_groups(frame)
-    for name in ids:
-        groups = joined_by_id(groups, table.frame[name].take(rows))
+    # Later rows of a known borrower are just what a split by date is meant to test on.
+    if dates is None:
+        for name in ids:
+            groups = joined_by_id(groups, table.frame[name].take(rows))
+        groups = joined_by_likeness(groups, frame)
     return Cases(frame, labels[rows], class_count, rows, groups, dates)
 
 

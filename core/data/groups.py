@@ -8,9 +8,10 @@ import pandas as pd
 from ..base.arrays import Integers
 from ..base.errors import counted
 from ..base.reporter import note
+from .near_twins import near_twins
 
 FEWEST_GROUPS = 20
-# A value on more of the rows than this is a filler such as "unknown", not one person's ID.
+# A value on more of the rows than this, and on far more than most, is a filler such as "unknown".
 MOST_SHARE_OF_ONE_ID = 0.05
 MOST_SHARE_OF_A_GROUP = 0.2
 
@@ -46,23 +47,35 @@ def joined_by_id(groups: Integers, ids: "pd.Series[Any]") -> Integers:
     """The groups, merged wherever their rows share an ID."""
     codes, distinct = ids.factorize()
     sizes = np.append(np.bincount(codes[codes >= 0], minlength=len(distinct)), 0)[codes]
-    shared = (sizes > 1) & (sizes <= max(MOST_SHARE_OF_ONE_ID * len(ids), 4))
-    if not shared.any():
+    most = max(MOST_SHARE_OF_ONE_ID * len(ids), 4 * len(ids) / max(len(distinct), 1))
+    shared = np.flatnonzero((sizes > 1) & (sizes <= most))
+    by_id = shared[np.argsort(codes[shared], kind="stable")]
+    pairs = np.array([by_id[:-1], by_id[1:]])[:, np.diff(codes[by_id]) == 0]
+    return _joined(groups, pairs, f"share their “{ids.name}” with another")
+
+
+def joined_by_likeness(groups: Integers, frame: pd.DataFrame) -> Integers:
+    """The groups, merged wherever their rows look like one person's."""
+    firsts = np.flatnonzero(~pd.Index(groups).duplicated())
+    found = near_twins(frame.take(firsts) if len(firsts) < len(frame) else frame)
+    if found is None:
+        return groups
+    column, pairs = found
+    how = f"match another in “{column}” and in far more columns than chance would give"
+    return _joined(groups, firsts[pairs], how)
+
+
+def _joined(groups: Integers, pairs: Integers, how: str) -> Integers:
+    if not pairs.size:
         return groups
     from scipy.sparse import coo_array, csgraph
 
-    # Groups and IDs are the points of one graph, and each row links its group to its ID.
-    links = (groups[shared], len(groups) + codes[shared])
-    points = len(groups) + len(distinct)
-    graph = coo_array((np.ones(shared.sum()), links), shape=(points, points))
-    merged = pd.factorize(csgraph.connected_components(graph, directed=False)[1][groups])[0]
-    if np.bincount(merged).max() > max(
-        MOST_SHARE_OF_A_GROUP * len(groups), np.bincount(groups).max()
-    ):
-        note(f"Rows that share a “{ids.name}” link too much of the table to be kept together.")
+    links = coo_array((np.ones(pairs.shape[1]), groups[pairs]), shape=(len(groups), len(groups)))
+    merged = pd.factorize(csgraph.connected_components(links, directed=False)[1][groups])[0]
+    rows = f"{counted(len(np.unique(pairs)), 'row')} {how}"
+    most = max(MOST_SHARE_OF_A_GROUP * len(groups), np.bincount(groups).max())
+    if np.bincount(merged).max() > most:
+        note(f"{rows}, but they link too much of the table to be kept on one side of a split.")
         return groups
-    note(
-        f"{counted(int(shared.sum()), 'row')} share their “{ids.name}” with another; rows with one "
-        "ID stay on the same side of every split."
-    )
+    note(f"{rows}; they may be one person's, so they stay on the same side of every split.")
     return np.asarray(merged)

@@ -62,9 +62,8 @@ def cases_for(recipe: Recipe, table: Table, labels: Integers, class_count: int) 
         note(f"Not used, having no role in the recipe: {quoted(unknown)}.")
     for text in (*table.notes, *role_notes(recipe.roles)):
         note(text)
-    # Later rows of a known borrower are just what a split by date is meant to test on.
-    roles = {} if date_column else recipe.roles
-    ids = [name for name, role in roles.items() if role.role == "id" and name in table.columns]
+    roles = recipe.roles.items()
+    ids = [name for name, role in roles if role.role == "id" and name in table.columns]
     return gather_cases(table, names, labels, class_count, date_column, ids)
 
 

@@ -8,7 +8,7 @@ from core.base.errors import UserError
 from core.base.reporter import collecting_notes
 from core.data import associations, profiles
 from core.data.cases import gather_cases
-from core.data.groups import duplicate_groups, joined_by_id
+from core.data.groups import duplicate_groups, joined_by_id, joined_by_likeness
 from core.data.preparation import Binning, Preparation
 from core.data.splits import Split, inner_folds, outer_folds
 
@@ -68,9 +68,21 @@ def test_repeats_among_few_distinct_rows_are_natural():
 
 
 def test_ids_and_duplicates_link_rows_but_blanks_and_fillers_do_not():
-    ids = pd.Series(["a", "a", "b", "b", None, None, *["none"] * 30], name="who")
+    ids = pd.Series(["a", "a", "b", "b", None, None, *["none"] * 20, *"cdefghijkl"], name="who")
     twins = np.array([0, 1, 1, *range(2, 35)])
     assert joined_by_id(twins, ids).tolist() == [0, 0, 0, 0, *range(1, 33)]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_people_entered_twice_are_found_and_strangers_are_not(seed):
+    random = np.random.default_rng(seed)
+    people = pd.DataFrame(random.integers(6, size=(900, 9))).add_prefix("answer ")
+    people["tenure"] = random.integers(1500, size=900) / 10  # strangers share these too
+    assert len(set(joined_by_likeness(np.arange(900), people))) == 900
+    again = people.head(100).assign(**{"answer 0": 9, "answer 1": 9})
+    groups = joined_by_likeness(np.arange(1000), pd.concat([people, again], ignore_index=True))
+    assert groups[:100].tolist() == groups[900:].tolist()
+    assert len(set(groups)) > 885
 
 
 def test_a_date_split_tests_on_later_rows_inside_and_out():
