@@ -1,5 +1,6 @@
 """A scorecard: monotone bins, weight of evidence and logistic regression."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from ..balance.batches import Batch
 from ..base.arrays import Floats, Integers
 from ..base.errors import UserError
 from ..data.preparation import NumberPlan, Plan, Preparation
+from ..data.reading.spelling import natural_key
 from .base import FormClassifier
 from .card import Card, Characteristic, Slots
 from .fold_fits import fit_ridge, with_ones
@@ -46,7 +48,7 @@ class Scorecard(FormClassifier):
     def _learn(self, batch: Batch) -> Card:
         assert self.preparation is not None
         found = [
-            self._binned(self._fine_slots(plan, block, batch.X), batch)
+            self._binned(plan, self._fine_slots(plan, block, batch.X), batch)
             for plan, block in zip(self.preparation.plans, self.preparation.blocks, strict=True)
         ]
         inputs = with_ones(np.array([-one.evidence[one.bins_of(batch.X)] for one in found]))
@@ -95,7 +97,7 @@ class Scorecard(FormClassifier):
         except ValueError:
             raise UserError("The special codes must be numbers; write them as -9, 999.") from None
 
-    def _binned(self, slots: Slots, batch: Batch) -> Characteristic:
+    def _binned(self, plan: Plan, slots: Slots, batch: Batch) -> Characteristic:
         places = slots.of(batch.X)
         rows, events = _totals(places, None, slots.count), _totals(places, batch.y, slots.count)
         rate, least = (
@@ -117,10 +119,7 @@ class Scorecard(FormClassifier):
             )
             bins = np.concatenate([bins, bins[-1] + 1 + np.arange(slots.count - ranges)])
         else:
-            # Small levels are pooled unseen: sorting them by their own rates would sort by luck.
-            groups = np.unique(
-                np.where(rows < least, -1, np.arange(len(rows))), return_inverse=True
-            )[1]
+            groups = _pooled_levels(plan, rows, least)
             sizes, hits = _totals(groups, rows), _totals(groups, events)
             order = np.argsort((hits + PULL * rate) / (sizes + PULL), kind="stable")
             bins = self._merged(sizes[order], hits[order], least, True)[np.argsort(order)][groups]
@@ -157,6 +156,31 @@ class Scorecard(FormClassifier):
                 break
             starts = np.delete(starts, losses.argmin() + 1)
         return np.searchsorted(starts, np.arange(len(rows)), side="right") - 1
+
+
+def _pooled_levels(plan: Plan, rows: Floats, least: float) -> Integers:
+    """Each slot's group. Small ones are pooled unseen, as their own rates would be mostly luck."""
+    groups = np.where(rows < least, -1, np.arange(len(rows)))
+    scale = _scale_order(plan)
+    # On a scale, a rare best grade belongs with the next best, not with a rare worst one.
+    if rows[scale].sum() >= least:
+        run: list[int] = []
+        last = scale[0]
+        for slot in scale:
+            run.append(slot)
+            if rows[run].sum() >= least:
+                groups[run], run, last = slot, [], slot
+        groups[run] = last
+    return np.unique(groups, return_inverse=True)[1]
+
+
+def _scale_order(plan: Plan) -> list[int]:
+    """The slots from low to high, if they form a scale such as A to G, or A1 to G5."""
+    if isinstance(plan, NumberPlan):
+        return list(range(len(plan.edges) + 1))
+    if not all(re.fullmatch(r"[A-Z]|[A-Z]?\d+", level) for level in plan.levels):
+        return []
+    return sorted(range(len(plan.levels)), key=lambda slot: natural_key(plan.levels[slot]))
 
 
 def _totals(places: Integers, values: Floats | Integers | None, size: int = 0) -> Floats:

@@ -74,3 +74,15 @@ def test_the_card_counts_real_rows_whatever_the_sampler(sampler):
     assert debt["Rows"].sum() == len(frame)
     assert (debt["Rows"] * debt["Event rate"]).sum() == pytest.approx(frame["bad"].sum(), abs=0.5)
     assert any("takes no sampler" in text for text in result.summary.notes)
+
+
+def test_a_rare_best_grade_is_not_pooled_with_the_rare_worst():
+    random = np.random.default_rng(0)
+    grade = random.choice(7, 1500, p=[0.015, 0.3, 0.3, 0.2, 0.15, 0.02, 0.015])
+    bad = (random.random(1500) < 0.03 + 0.12 * grade).astype(int)
+    frame = loans(1500).assign(grade=np.array(list("ABCDEFG"))[grade], bad=bad)
+    card = points_table(run(risk_recipe("scorecard"), table_of(frame)).model)
+    rows = card[card["Column"] == "grade"]
+    points = [rows["Points"][[holds(name, g) for name in rows["Bin"]]].item() for g in "ABCDEFG"]
+    assert points == sorted(points, reverse=True)
+    assert points[0] > points[-1]
