@@ -70,19 +70,18 @@ def breakdown(table: Table, column: str, labels: Integers, class_count: int) -> 
 
 
 def blank_profile(table: Table, labels: Integers, class_count: int) -> pd.DataFrame:
-    """For each column with blanks, emptiest first: the share of each class that is blank."""
+    """For each column with blanks, largest gap first: the share of each class that is blank."""
     used = labels >= 0
     sizes = np.maximum(np.bincount(labels[used], minlength=class_count), 1)
-    emptiest = sorted(table.columns.values(), key=lambda column: -column.missing)
     shares = {
         column.name: np.bincount(
             labels[used & table.frame[column.name].isna().to_numpy()], minlength=class_count
         )
         / sizes
-        for column in emptiest
+        for column in table.columns.values()
         if 0 < column.missing < len(table)
     }
-    return pd.DataFrame(shares).T
+    return pd.DataFrame(dict(sorted(shares.items(), key=lambda item: -np.ptp(item[1])))).T
 
 
 def _day(days: float) -> str:

@@ -22,6 +22,9 @@ class Column:
     distinct: int
     suspected_codes: tuple[str, ...] = ()  # values such as "-9" that may stand for "unknown"
     is_percentage: bool = False  # its numbers were written with a % sign
+    is_guessed: bool = (
+        False  # its cells could be read with either decimal mark, or either date order
+    )
 
 
 @dataclass(frozen=True, eq=False)

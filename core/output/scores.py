@@ -17,7 +17,7 @@ from ..explain.points import card_of, card_scores
 from ..explain.reasons import expected_seconds, reasons
 from ..study.result import Result, RiskResult, UpliftResult
 from ..uplift.targeting import KINDS, kinds_of
-from .percentages import on_training_scale
+from .conforming import as_in_training
 
 # "quick" means for flagged rows, unless that would take long.
 Reasons = Literal["quick", "flagged", "all", "none"]
@@ -41,7 +41,7 @@ def read_for_scoring(
             f"The file lacks {quoted(absent, limit=len(absent))}, which the model needs; "
             "add what is missing, with blanks where a value is not known."
         )
-    return on_training_scale(table, result.summary)
+    return as_in_training(table, result)
 
 
 def scores(result: Result, table: Table, which: Reasons = "none") -> pd.DataFrame:

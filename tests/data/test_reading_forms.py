@@ -54,6 +54,16 @@ def workbook(**sheets):
     return saved.getvalue()
 
 
+def open_document(rows):
+    cell = '<table:table-cell office:value-type="string" office:string-value="{}"/>'.format
+    lines = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="Staff">{lines}</table:table>')
+    return saved.getvalue()
+
+
 ROWS = [list(VALUES), *map(list, zip(*VALUES.values(), strict=True))]
 FORMS = {
     "clean": CLEAN,
@@ -85,9 +95,14 @@ FORMS = {
     "repeated header": CLEAN.replace("45\n", f"45\n{HEADER}\n"),
     "totals": CLEAN + "Total,5990.75,\n",
     "totals without a label": CLEAN + ",5990.75,156\n",
+    "totals and an average": CLEAN + "Total,5990.75,156\nAverage,1497.69,39\n",
+    "totals under another name": CLEAN + "All staff,5990.75,156\n",
+    "totals on top": f"{HEADER}\nTotal,5990.75,\n{BODY}",
+    "subtotals": CLEAN.replace("45\n", "45\nNorth total,2180.5,\n") + "South total,3810.25,\n",
     "footnote": CLEAN + "\nSource: payroll\n",
     "spellings": CLEAN.replace("\nSales,23", "\n SALES ,23"),
     "workbook": workbook(Staff=ROWS),
+    "OpenDocument": open_document(ROWS),
     "untidy workbook": workbook(
         Cover=[["About"]],
         Staff=[[], [None, "Staff"], [], *([None, *row] for row in [*ROWS, ["Total", 5990.75]])],
@@ -151,6 +166,9 @@ def test_column_names(header, names):
         (["1,234", "1,234,567"], [1234, 1234567]),
         (["1,234", "0,5"], [1.234, 0.5]),
         (["950", "1,200"], [950, 1200]),
+        (["$ -", "$5"], [0, 5]),
+        (["13.5%", "0.12", "7%"], [13.5, 12, 7]),
+        (["13.5%", "12", "0.5"], [13.5, 12, 0.5]),
         ([".00", "1e3", "+2"], [0, 1000, 2]),
         (["1", "?", "N/A", "NULL", "NA", "#DIV/0!", "inf", "2"], [1, *[None] * 6, 2]),
     ],
@@ -165,6 +183,7 @@ def test_numbers(cells, numbers):
         *((cell, "2021-03-25") for cell in ("2021-03-25", "2021/3/25", "25/03/2021", "3/25/21")),
         *((cell, "2021-03-25") for cell in ("25.03.2021", "25-Mar-21", "March 25th, 2021")),
         *((cell, "2021-03-01") for cell in ("Mar-2021", "Mar-21", "2021-03", "March 2021")),
+        ("01.04.2019", "2019-04-01"),
         ("25/03/65", "1965-03-25"),
         ("3/25/2021 2:30 PM", "2021-03-25 14:30"),
         ("2021-03-25T14:30:00+01:00", "2021-03-25 13:30"),
@@ -186,6 +205,10 @@ def test_dates(cell, moment):
         ("paid", range(100, 4100, 100), "number"),
         ("number_project", range(2, 42), "number"),
         ("branch_id", [1, 2, 3, 4] * 10, "number"),
+        ("paid to date", range(30_000, 50_000, 500), "number"),
+        ("Employee ID", [*range(20), *range(20)], "id"),
+        ("job", ["1E2", "2E3"] * 20, "category"),
+        ("left", ["2021-03-25", "2021-04-01", *["0000-00-00"] * 20], "date"),
         ("row", range(1, 41), "id"),
         ("EmployeeNumber", range(7, 127, 3), "id"),
         ("account", [f"{n:06}" for n in range(40)], "id"),
@@ -382,3 +405,50 @@ def test_a_wrong_encoding_is_named_wherever_it_fails():
     for encoding in ("utf-8", "ascii"):
         with pytest.raises(SettingNeededError, match=encoding):
             read(source, encoding=encoding)
+
+
+def test_a_firm_called_total_and_a_rating_of_average_are_cases():
+    assert len(read(CLEAN.replace("Legal,980", "Total Energies,980"))) == 4
+    assert len(read(CLEAN.replace("Legal", "Average"))) == 4
+
+
+def test_one_slip_does_not_settle_a_column():
+    amounts = [f"{number:,}" for number in range(20_037, 99_999, 1_001)] + ["12,5"]
+    with pytest.raises(SettingNeededError, match=r"could be 20037 or 20\.037"):
+        one_column(amounts)
+    table = one_column(amounts, decimal=".")
+    assert table.frame["x"].iloc[[0, -1]].tolist() == [20_037, 12.5]
+    assert "1 cell such as “12,5”" in table.notes[0]
+    months = [f"{month:02}/01/{year}" for year in (2020, 2021) for month in range(1, 13)]
+    dates = one_column([*months, "13/01/2021"], day_first=False).frame["x"]
+    assert dates[2] == pd.Timestamp("2020-03-01")
+
+
+def test_births_are_in_the_past_and_stand_in_dates_are_pointed_out():
+    born = one_column(["25/03/45", "25/03/05"], "dob").frame["dob"]
+    assert born.dt.year.tolist() == [1945, 2005]
+    cells = ["2021-03-25", "9999-12-31", "2022-01-05"]
+    assert one_column(cells).columns["x"].suspected_codes == ("9999-12-31",)
+    assert one_column(cells, missing_codes={"x": ("9999-12-31",)}).columns["x"].missing == 1
+
+
+def test_euro_amounts_saved_by_excel_are_numbers():
+    rows = "".join(f"Vertrieb;{2000 + n},50 €;{20 + n % 40};ja\n" for n in range(500))
+    table = read(f"Abteilung;Gehalt;Alter;Weg\n{rows}".encode("cp1252"))
+    assert table.frame["Gehalt"][0] == 2000.5
+
+
+def test_years_under_a_merged_name_join_it():
+    table = read(f"team,pay,\n,2020,2021\n{BODY}")
+    assert (list(table.frame), len(table)) == (["team", "pay 2020", "pay 2021"], 4)
+
+
+def test_merged_cells_and_mixed_formats_are_read_as_shown():
+    book = openpyxl.Workbook()
+    for row in [("team", "rate"), ("Sales", 0.135), (None, 12.5), ("Legal", 9), (None, 0.5)]:
+        book.active.append(row)
+    book.active["B2"].number_format = "0.0%"
+    book.active.merge_cells("A2:A3")
+    book.save(saved := io.BytesIO())
+    found = values(read(saved.getvalue()))
+    assert found == {"team": ["Sales", "Sales", "Legal", None], "rate": [13.5, 12.5, 9, 0.5]}

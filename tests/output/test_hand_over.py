@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from examples import loans, risk_recipe, staff, table_of, uplift_recipe
 
-from core.data.settings import ReadSettings
+from core.data.settings import ReadSettings, SettingNeededError
 from core.data.splits import Split
 from core.explain import editing
 from core.explain.waterfall import waterfall
@@ -108,6 +108,23 @@ def test_percentages_are_scored_on_the_training_scale(trained, new, rows):
     )
     assert unlike["risk"].tolist() == pytest.approx(alike["risk"].tolist())
     assert unlike["debt"].tolist() == pytest.approx(RATES[new](loans(rows, 1)["debt"]).tolist())
+
+
+def test_codes_and_truths_in_another_spelling_score_the_same():
+    def written(frame, grades, truths):
+        jobs = dict(zip(sorted(set(frame["job"])), grades, strict=True))
+        return frame.assign(job=frame["job"].map(jobs), debt=np.where(frame["debt"] > 40, *truths))
+
+    trained, resaved = (["01", "02", "03"], ["Yes", "No"]), ([1, 2, 3], ["TRUE", "FALSE"])
+    model = run(risk_recipe(), table_of(written(loans(), *trained)))
+    alike, unlike = (scored(model, written(loans(30, 1), *way)) for way in (trained, resaved))
+    assert unlike.first_rows["risk"].equals(alike.first_rows["risk"])
+
+
+def test_a_guessed_decimal_mark_that_training_contradicts_is_asked_for(result):
+    new = loans(3).assign(income=["21.622", "33.401", "19.005"])
+    with pytest.raises(SettingNeededError, match="“income” reads as about 21"):
+        scored(result, new)
 
 
 def test_codes_for_blanks_given_at_scoring_are_heeded(result):

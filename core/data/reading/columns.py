@@ -9,14 +9,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from ...base.arrays import Floats
 from ...base.errors import counted, quoted
 from ...base.reporter import note
+from ..names import mentions
 from ..settings import Kind, SettingNeededError
 from ..table import Column
 from .categories import as_categories
+from .dates import SERIAL_DAY
 from .kinds import Parsed
 from .numbers import parse_numbers
-from .sentinels import suspected_codes
+from .sentinels import stand_in_dates, suspected_codes
 from .spelling import number_label
 from .vocabulary import Vocabulary
 
@@ -52,7 +55,32 @@ def measured_column(
     if missing_codes and parsed.kind == "number":  # "-9" also means "-9.00"
         codes = parse_numbers(pa.array(missing_codes)).values("usual")
         values = np.where(np.isin(values, codes), np.nan, values)
+    mend = _on_one_scale if parsed.kind == "number" else _in_their_century
+    values = mend(name, vocabulary, values)
     return pd.Series(values.take(vocabulary.codes), copy=False), _described(name, parsed, values)
+
+
+def _on_one_scale(name: str, vocabulary: Vocabulary, values: Floats) -> Floats:
+    """Among percentages such as 13.5%, a plain 0.12 is 12%."""
+    signed = np.asarray(pc.ends_with(vocabulary.texts, "%").fill_null(False))
+    if not signed.any():
+        return values
+    plain = ~signed & (np.abs(values) > 0)
+    if not plain.any() or np.abs(values[plain]).max() > 1 or np.nanmedian(values[signed]) < 2:
+        return values
+    example = vocabulary.examples(plain)[0]
+    note(f"In “{name}”, fractions such as “{example}” were read as percentages, like the rest.")
+    return np.where(plain, (values * 100).round(12), values)
+
+
+def _in_their_century(name: str, vocabulary: Vocabulary, values: NDArray[Any]) -> NDArray[Any]:
+    """Nobody is born in the future: 25/03/45 is in 1945."""
+    if pc.all(pc.match_substring_regex(vocabulary.texts[:100], SERIAL_DAY)).as_py():
+        note(f"“{name}” holds a spreadsheet's day numbers, which were read as dates.")
+    if not mentions(name, r"dob|birth\w*|born"):
+        return values
+    early = (values > np.datetime64("today")) & (values < np.datetime64("2050"))
+    return np.where(early, pd.DatetimeIndex(values) - pd.DateOffset(years=100), values)
 
 
 def _first_row(chosen: NDArray[np.bool_], vocabulary: Vocabulary) -> int:
@@ -62,9 +90,11 @@ def _first_row(chosen: NDArray[np.bool_], vocabulary: Vocabulary) -> int:
 def _described(name: str, parsed: Parsed, values: NDArray[Any]) -> Column:
     kind, blank = parsed.kind, np.isnan(values)
     missing, distinct = parsed.vocabulary.rows(blank), np.unique(values[~blank])
-    if kind != "number":
-        return Column(name, kind, missing, len(distinct))
-    if codes := suspected_codes(distinct, lambda value: parsed.vocabulary.rows(values == value)):
+    if kind == "number":
+        codes = suspected_codes(distinct, lambda value: parsed.vocabulary.rows(values == value))
+    else:
+        codes = tuple(parsed.vocabulary.examples(stand_in_dates(values)))
+    if codes:
         note(
             f"In “{name}”, {quoted(codes)} may stand for “unknown”; if so, the read settings can "
             "make it a blank."

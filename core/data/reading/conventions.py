@@ -4,12 +4,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
+from ...base.errors import counted
 from ...base.reporter import note
 from ..settings import Kind, ReadSettings, SettingName, SettingNeededError
 from .kinds import Parsed
-from .readings import Way
+from .readings import Readings, Way
+from .spelling import number_label
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ _QUESTIONS: Mapping[Kind, _Question] = {
         "choose which comes first",
     ),
 }
+_OPPOSITE: Mapping[Way, Way] = {"usual": "other", "other": "usual"}
 
 
 class Conventions:
@@ -44,6 +48,7 @@ class Conventions:
 
     def __init__(self, columns: Iterable[Parsed], settings: ReadSettings) -> None:
         self._settings = settings
+        self.guessed: set[str] = set()  # the columns that neither their cells nor the user settled
         self._seen: dict[Kind, set[Way]] = {kind: set() for kind in _QUESTIONS}
         for column in columns:
             if column.readings and column.readings.proven:
@@ -63,9 +68,17 @@ class Conventions:
         assert readings
         if stored_numbers or not readings.doubtful.any():
             return readings.values("usual")
-        if way := readings.proven or self._chosen(column.kind):
-            return readings.values(way)
+        way = readings.proven or self._chosen(column.kind) or self._guessed(name, column, readings)
+        strays = readings.readable & np.isnan(getattr(readings, way))
+        if count := column.vocabulary.rows(strays):
+            note(
+                f"In “{name}”, {counted(count, 'cell')} such as "
+                f"“{column.vocabulary.examples(strays)[0]}” could only be read with "
+                f"{_QUESTIONS[column.kind].wording[_OPPOSITE[way]]}, unlike the rest."
+            )
+        return readings.values(way)
 
+    def _guessed(self, name: str, column: Parsed, readings: Readings) -> Way:
         question = _QUESTIONS[column.kind]
         example = column.vocabulary.examples(readings.doubtful)[0]
         way = readings.hint or self._shared(column.kind)
@@ -73,13 +86,16 @@ class Conventions:
         if not way and column.kind == "number" and "." in example:
             way = "usual" if self._settings.separator != ";" else None
         if not way:
+            place = readings.doubtful.argmax()
+            first, second = (_in_words(one[place]) for one in (readings.usual, readings.other))
             raise SettingNeededError(
-                f"In the column “{name}”, “{example}” can be read with {question.wording['usual']} "
-                f"or {question.wording['other']}; {question.remedy}.",
+                f"In the column “{name}”, “{example}” could be {first} or {second}; "
+                f"{question.remedy}.",
                 question.setting,
             )
         note(f"In “{name}”, values such as “{example}” were read with {question.wording[way]}.")
-        return readings.values(way)
+        self.guessed.add(name)
+        return way
 
     def _chosen(self, kind: Kind) -> Way | None:
         question = _QUESTIONS[kind]
@@ -88,3 +104,9 @@ class Conventions:
 
     def _shared(self, kind: Kind) -> Way | None:
         return next(iter(self._seen[kind])) if len(self._seen[kind]) == 1 else None
+
+
+def _in_words(value: Any) -> str:
+    if isinstance(value, np.datetime64):
+        return f"{value.item():%d %B}".removeprefix("0")
+    return number_label(value)

@@ -64,7 +64,9 @@ def parse_dates(texts: pa.Array) -> Readings:
         parsed = pa.array(np.fmin(clear, _parsed(unclear, formats))).take(days.indices)
         return np.where(np.isnat(known), parsed.to_numpy(zero_copy_only=False) + time_of_day, known)
 
-    return Readings(read(_DAY_FIRST), read(_MONTH_FIRST))
+    # Those who write 01.04.2019, with points, put the day first.
+    is_dotted = pc.all(pc.match_substring_regex(rest[:100], r"^\d\d?\.\d\d?\.\d\d")).as_py()
+    return Readings(read(_DAY_FIRST), read(_MONTH_FIRST), "usual" if is_dotted else None)
 
 
 def _parsed(texts: pa.Array, formats: Sequence[str]) -> NDArray[Any]:

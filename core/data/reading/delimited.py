@@ -21,6 +21,12 @@ from .grid import Grid, stack_rows
 from .layout import HEAD_ROWS, Layout, Row, find_layout, usual_width
 
 _SEPARATORS = "\t;|,"  # on a tie the first wins, since commas also occur inside numbers
+# Those that spreadsheets and databases export. Rarer ones would win on a few stray symbols.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (1250, 1251, 1252, 1253, 1254, 1255, 1256, 1257, 1258, 874, 850)),
+    *("cp932", "euc-jp", "gb18030", "cp949", "big5", "koi8-r", "mac-roman"),
+)
 _HEAD_CHARACTERS = 1_000_000
 _LINES_NAMED = 5
 _COUNTED_AT_ONCE = 1 << 18
@@ -48,7 +54,12 @@ class _Text(NamedTuple):
 def read_delimited(source: bytes, settings: ReadSettings) -> Grid:
     line_count = _line_count(source)
     check_shape(rows=line_count - HEAD_ROWS)
-    encoding = settings.encoding or chardet.detect(source, max_bytes=MAX_FILE_BYTES)["encoding"]
+    encoding = (
+        settings.encoding
+        or chardet.detect(source, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)[
+            "encoding"
+        ]
+    )
     if encoding is None:
         raise UserError("The file is not a table; save it as CSV or as an Excel workbook.")
     try:

@@ -17,13 +17,18 @@ from .vocabulary import Vocabulary
 
 # Matched against the words of a column's name.
 _ID_NAME = re.compile(r"^id\b|\b(id|uuid|guid|identifier|ssn|iban)$|(cust|emp|user|loan)\w*id$")
+_PERSON_ID_NAME = re.compile(
+    r"\b(emp|employee|staff|worker|person|cust|customer|client|borrower|applicant|member|user) ?id$"
+    r"|\b(emp|employee|staff|personnel|customer|client|borrower) (number|no|nr)$"
+)
 _SERIAL_NAME = re.compile(r"(\b(number|no|nr|num|code|key|ref|reference|index)|#)$|^unnamed 0$")
 _POSTCODE_NAME = re.compile(r"\b(zip|zip ?code|post ?code|postal|plz)\b")
-_DATE_NAME = re.compile(r"\b(date|dt|dob|datum)\b")
+_DATE_NAME = re.compile(r"\b((?<!\bto )date|dt|dob|datum)\b")  # "paid to date" is an amount
 _PACKED_DATE = rf"^(19|20)\d{{6}}$|{SERIAL_DAY}"
 
 _ODD_SHARE = 0.05  # of cells that may be unreadable in a column of numbers or dates
 _FEW_LEVELS = 20
+_FEW_PEOPLE = 10
 _MOST_LEVELS = 10_000
 _SAMPLE = 200
 
@@ -102,7 +107,7 @@ def _kind_of_digits(words: str, parsed: Parsed) -> Kind:
     known = values[parsed.readings.readable]
     if (known < 0).any() or (known != np.floor(known)).any():
         return "number"
-    if _POSTCODE_NAME.search(words):
+    if _POSTCODE_NAME.search(words) or _all_match(vocabulary.texts[:_SAMPLE], r"^\d+E\d+$"):
         return "category"
     # As a number, such a cell would lose its leading zeros or its last digits.
     is_label = pc.any(pc.match_substring_regex(vocabulary.texts, r"^(0\d+|\d{16,})$")).as_py()
@@ -134,6 +139,8 @@ def _is_id(words: str, vocabulary: Vocabulary, is_code: bool) -> bool:
         return False
     distinct = vocabulary.distinct
     # One person may have several rows.
+    if _PERSON_ID_NAME.search(words) and distinct >= _FEW_PEOPLE:
+        return True
     return bool((is_named and distinct > 100) or (distinct > 1 and distinct >= rows * 0.9))
 
 

@@ -73,6 +73,9 @@ def find_layout(head: Sequence[Row], header_line: int | None) -> Layout:
         note("The file has no header, so its columns are named “Column 1”, “Column 2” and so on.")
     else:
         data = [row for row in head if row.line > header.line]
+        if len(data) > 2 and _is_row_of_years(header, data[0]):
+            note(f"Line {data[0].line} holds years, which were added to the column names.")
+            header = _with_years(header, data.pop(0))
         if len(data) > 2 and body.is_units(data[0]):
             note(f"Line {data.pop(0).line} holds units or descriptions and was left out.")
     if not data:
@@ -80,6 +83,22 @@ def find_layout(head: Sequence[Row], header_line: int | None) -> Layout:
     if above := [row for row in head if row.line < (header or data[0]).line]:
         note(f"Left out {counted(len(above), 'line')} above the table: “{above[0].filled[0]:.60}”.")
     return Layout(header or Row(0, []), data[0].line, _width(header, data))
+
+
+def _is_row_of_years(header: Row, row: Row) -> bool:
+    """As under a name that is merged across its years."""
+    under_blanks = [cell for name, cell in zip(header.cells, row.cells, strict=False) if not name]
+    years = len(row.filled) > 1 and all(_YEAR.fullmatch(cell) for cell in row.filled)
+    return years and any(under_blanks) and not row.cells[0].strip()
+
+
+def _with_years(header: Row, years: Row) -> Row:
+    names, merged = list(header.cells), ""
+    for place, (name, year) in enumerate(zip(header.cells, years.cells, strict=False)):
+        merged = name or merged
+        if year.strip():
+            names[place] = f"{merged} {year}"
+    return Row(header.line, names)
 
 
 def _width(header: Row | None, data: Sequence[Row]) -> int:

@@ -17,6 +17,7 @@ _DRESSED = (
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?)"
     rf"(?P<close>\)?) ?(?P<after>{_MONEY}|{_MEASURE})?(?P<end>[-)]?)$"
 )
+_ACCOUNTING_ZERO = r"^(\p{Sc} *-|- *\p{Sc})$"
 _BARE = r"^[-+]?[0-9.,]*$"
 _DOUBTFUL_POINT = r"^[-+]?[1-9]\d{0,2}\.\d{3}$"
 _LOOKALIKES = str.maketrans({"\N{MINUS SIGN}": "-", "\N{RIGHT SINGLE QUOTATION MARK}": "'"})
@@ -56,6 +57,7 @@ def _undressed(texts: pa.Array) -> tuple[pa.Array, bool]:
     if not pc.all(pc.string_is_ascii(dressed)).as_py():
         plain = (unicodedata.normalize("NFKC", text) for text in dressed.to_pylist())
         dressed = pa.array([text.translate(_LOOKALIKES) for text in plain])
+    dressed = pc.replace_substring_regex(dressed, _ACCOUNTING_ZERO, "0")
     sign, before, inner, digits, close, after, end = pc.extract_regex(dressed, _DRESSED).flatten()
 
     marks = pc.binary_join_element_wise(sign, inner, close, end, "")

@@ -102,7 +102,10 @@ def _show_guessed_letters(
     """Older encodings cannot be told apart for sure, but the user can tell at a glance."""
     if encoding is None or encoding.lower().startswith(("ascii", "utf")):
         return
-    levels = (one.cat.categories for one in columns if one.dtype == "category")
+    worded = (one for one in columns if one.dtype in ("category", "str"))
+    levels = (
+        one.cat.categories if one.dtype == "category" else one[:1000].dropna() for one in worded
+    )
     if accented := list(islice((text for text in chain(names, *levels) if not text.isascii()), 3)):
         note(
             f"The file was read as {encoding}, which gives {quoted(accented)}; if those letters "
@@ -127,4 +130,5 @@ def _column(
     if parsed.readings is None:
         return text_column(name, parsed.kind, parsed.vocabulary)
     values = conventions.values(name, parsed, typed.stored_numbers)
-    return measured_column(name, parsed, values, codes)
+    series, summary = measured_column(name, parsed, values, codes)
+    return series, replace(summary, is_guessed=name in conventions.guessed)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ...base.arrays import Flags
 
 Way = Literal["usual", "other"]
-_OVERWHELMING = 20  # so that one slip of the finger does not put a whole column in doubt
+_OVERWHELMING = 20  # so that one slip of the finger neither settles a column nor puts it in doubt
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,8 @@ class Readings:
         """The way that the column's own cells show to be right."""
         usual = np.count_nonzero(self.readable & np.isnan(self.other))
         other = np.count_nonzero(self.readable & np.isnan(self.usual))
+        if max(usual, other) * _OVERWHELMING < np.count_nonzero(self.doubtful):
+            return None
         if usual > other * _OVERWHELMING:
             return "usual"
         return "other" if other > usual * _OVERWHELMING else None

@@ -3,11 +3,15 @@
 import re
 from collections.abc import Callable
 
-from ...base.arrays import Floats
+import numpy as np
+from numpy.typing import NDArray
+
+from ...base.arrays import Flags, Floats
 from .spelling import number_label
 
 _NINES = re.compile(r"-?9+[789](\.9+)?")
 _NEGATIVE_CODE = re.compile(r"-(1|9*[789])")
+_FIRST_DAYS = np.array(["1899-12-30", "1899-12-31", "1900-01-01"], "datetime64[us]")
 _MOST_CODES = 3  # at either end
 
 
@@ -27,3 +31,8 @@ def suspected_codes(distinct: Floats, rows_with: Callable[[float], int]) -> tupl
             if abs(value) >= gap * abs(outermost_first[place + 1]):
                 codes += outermost_first[: place + 1].tolist()
     return tuple(number_label(code) for code in sorted(set(codes)))
+
+
+def stand_in_dates(dates: NDArray[np.datetime64]) -> Flags:
+    """Databases write 9999-12-31 for "not yet", and 1900-01-01 for "unknown"."""
+    return np.asarray((dates >= np.datetime64("2999")) | np.isin(dates, _FIRST_DAYS))

@@ -9,6 +9,7 @@ NO_VALUE = frozenset({"", "?", "n/a", "#n/a", "null", "\\n"})
 NO_NUMBER = NO_VALUE | {
     *("na", "n.a.", "nan", "nat", "none", "nil", "missing", "unknown", "<na>"),
     *(".", "..", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "inf", "-inf", "infinity", "-infinity"),
+    *("0000-00-00", "0000-00-00 00:00:00", "00/00/0000", "00.00.0000"),
     *("#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
 }
 _INVISIBLE = dict.fromkeys(map(ord, "\0\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}"))
