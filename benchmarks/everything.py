@@ -54,7 +54,7 @@ def start():
         page, started = browser.new_page(), time.perf_counter()
         with serving(folder) as server:
             page.goto(server.url)
-            page.get_by_text("Or try a sample").wait_for()
+            page.get_by_role("button", name=SAMPLES[0].title).wait_for()
             row(
                 "From the command to the first page, drawn in Chromium",
                 f"{time.perf_counter() - started:.1f}",

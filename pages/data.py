@@ -28,17 +28,13 @@ st.title("Data")
 display.answer(
     f"“{table.name}” has {counted(len(table), 'row')} and {counted(len(table.columns), 'column')}."
 )
+if table.notes:
+    st.markdown(f"Check the [{counted(len(table.notes), 'note')} on how it was read](#reading).")
 loading.refusal()
 with st.expander("Open another file or a sample", key=f"another {table.digest}"):
     loading.source_picker()
 
-if coded := [name for name, column in table.columns.items() if column.suspected_codes]:
-    st.warning(
-        for_markdown(
-            f"Values in {quoted(coded)} may be codes for “unknown”. To have them read as blanks, "
-            "open “Read it differently” at the foot of this page."
-        )
-    )
+loading.offer_codes_as_blanks(draft)
 
 st.subheader("1. What to predict")
 recipe = None
@@ -77,9 +73,8 @@ if recipe:
     with st.expander(checklist.TITLE):
         checklist.offered_checklist(draft)
 
-st.subheader("3. How the file was read")
-for text in table.notes:
-    st.caption(for_markdown(text))
+st.subheader("3. How the file was read", anchor="reading")
+st.markdown("\n".join(f"- {for_markdown(text)}" for text in table.notes) or "Nothing was amiss.")
 days = dict.fromkeys(table.named("date"), st.column_config.DateColumn(format="YYYY-MM-DD"))
 display.grid(table.frame.head(100), height=280, column_config=days)
 with st.expander("Read it differently"):

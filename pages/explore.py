@@ -5,6 +5,7 @@ import streamlit as st
 
 from core.data import profiles
 from core.output.figures import explore as figures
+from core.output.findings import balance_finding
 from pages.common import display
 from pages.common.heatmap import column_heatmap
 from pages.common.inputs import kept, lazy_tabs, one_of
@@ -14,11 +15,7 @@ draft = display.open_draft(with_target=True)
 table, target, labels = draft.table, draft.chosen_target(), draft.labels()
 classes = target.names
 counts = np.bincount(labels[labels >= 0], minlength=len(classes))
-rarest = int(counts.argmin())
-display.answer(
-    f"{counts[rarest] / counts.sum():.1%} of the {counts.sum():,} rows have {target.column} = "
-    f"{classes[rarest]}, the rarest class: an imbalance of {counts.max() / counts.min():.1f} to 1."
-)
+display.answer(balance_finding(target, counts.tolist()))
 display.chart(figures.class_counts(classes, counts.tolist()))
 
 readable = profiles.groupable(table)
@@ -55,7 +52,8 @@ if blanks.open:
             caption = (
                 "Where the bars of one column differ, being blank says something about the outcome."
             )
-            display.chart(figures.blanks(shares.head(150), classes), caption=caption)
+            title = "Share of each class that is blank, largest gap first"
+            display.chart(figures.blanks(shares.head(150), classes), title, caption)
 
 if together.open:
     with together:

@@ -1,6 +1,7 @@
 """Estimates with 95% intervals, and the bootstrap behind them."""
 
 import math
+import re
 
 import numpy as np
 import pandas as pd
@@ -48,6 +49,7 @@ class Estimate(Value):
     def text(self, pattern: str = ".3f") -> str:
         if self.value is None:
             return "not estimable"
+        pattern = re.sub(r"^(\+?)z?", r"\1z", pattern)  # no "-0.000"
         if self.low is None or self.high is None:
             return f"{self.value:{pattern}}"
         return f"{self.value:{pattern}} ({self.low:{pattern}} to {self.high:{pattern}})"

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Floats
 from ..data.preparation import CategoryPlan, NumberPlan, Plan, as_date
+from ..data.reading.spelling import natural_key
 from ..data.text import cell_text
 from ..study.model import RiskModel
 
@@ -76,7 +77,7 @@ def sweep(
     """The case's probability as one column runs over the values that the table holds."""
     points: list[Any]
     if isinstance(plan, CategoryPlan):
-        points = [*plan.levels[:20], *([None] if plan.blanks else [])]
+        points = [*sorted(plan.levels[:20], key=natural_key), *([None] if plan.blanks else [])]
     else:
         points = usual_values(ordered_sample(column), SWEEP_POINTS, 0.005)
     if values[plan.name] is not None and values[plan.name] not in points:

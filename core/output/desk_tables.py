@@ -25,9 +25,10 @@ def profit_finding(profit: Profit, threshold: float, words: Words) -> str:
         return f"At these costs no cut-off pays: {words.pass_all} does best on training rows."
     unclear = "" if profit.gain.above_zero or profit.gain.below_zero else ", which could be luck"
     return (
-        f"Draw the line at a risk of {threshold:.1%}. On held-out rows, choosing it this way earns "
-        f"{profit.at_cut_off.value:z,.0f} with {profit.passed_share:.0%} {words.passed}: "
-        f"{profit.gain.text('+z,.0f')} against {words.pass_all}{unclear}."
+        f"Draw the line at a risk of {threshold:.1%}. On held-out rows, "
+        f"{profit.passed_share:.0%} are then {words.passed}, for a profit of "
+        f"{profit.at_cut_off.value:z,.0f}. The gain over {words.pass_all} is "
+        f"{profit.gain.text('z,.0f')}{unclear}."
     )
 
 
@@ -58,12 +59,16 @@ def audit_finding(audit: Audit, words: Words) -> str:
     under = [
         g for g in large if g.impact_ratio.value is not None and g.impact_ratio.value < FOUR_FIFTHS
     ]
-    how_often = f"{words.passed} at least four fifths as often as “{audit.reference}”"
+    how_often = f"four fifths as often as “{audit.reference}”"
     if not under:
-        return f"By “{audit.column}”, every group of a useful size is {how_often}."
+        return (
+            f"By “{audit.column}”, every group of a useful size is {words.passed} at least "
+            f"{how_often}."
+        )
     clear = [group.name for group in under if (group.impact_ratio.high or 1) < FOUR_FIFTHS]
     return (
-        f"By “{audit.column}”, these are not {how_often}: {quoted(group.name for group in under)}. "
+        f"By “{audit.column}”, {quoted(group.name for group in under)} "
+        f"{'are' if under[1:] else 'is'} {words.passed} less than {how_often}. "
         + (f"Luck cannot explain it for {quoted(clear)}." if clear else "Luck could explain it.")
     )
 

@@ -1,6 +1,7 @@
 """A result in plain words. The sentences hold users' text as typed; escape them to show them."""
 
 from ..base.errors import quoted
+from ..data.target import Target
 from ..evaluation.intervals import Estimate
 from ..study.result import BucketSummary, Result, RiskResult, Summary, UpliftResult, UpliftSummary
 from ..study.uplift_grid_result import UpliftGrid
@@ -18,6 +19,17 @@ def finding(result: Result) -> str:
 
 def tested_on(summary: Summary) -> str:
     return f"{summary.method}, tested on {summary.held_out_rows:,} rows: {summary.split}."
+
+
+def balance_finding(target: Target, counts: list[int]) -> str:
+    rows, rarest, ratio = sum(counts), counts.index(min(counts)), max(counts) / min(counts)
+    share = f"{min(counts) / rows:.1%} of the {rows:,} rows have"
+    if ratio < 1.25:
+        return f"The classes are about even: {share} {target.column} = {target.names[rarest]}."
+    return (
+        f"{share} {target.column} = {target.names[rarest]}, the rarest class: an imbalance of "
+        f"{ratio:.1f} to 1."
+    )
 
 
 def event_name(result: RiskResult) -> str:
@@ -117,7 +129,8 @@ def uplift_grid_finding(grid: UpliftGrid) -> str:
         f"{sum(cell.qini.above_zero for cell in rated)} of "
         f"{len(rated)} cells beat random once adjusted. The highest is {best.stage.describe()} at "
         f"{best.qini.text()}, but the best of many is flattered by luck. All cells share one "
-        "small split, so they rise and fall together: for a verdict, press Train."
+        "small split, so they rise and fall together: for a verdict, train one model on the "
+        "Uplift page."
     )
 
 

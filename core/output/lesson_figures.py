@@ -17,7 +17,7 @@ def beside_the_study(lesson: str, results: Sequence[Any]) -> Rows:
         "lgwum": _lgwum,
     }
     return [
-        {"Figure": name, "The study": reported, "This run (95% interval)": ours}
+        {"Figure": name, "The study": reported or "not reported", "This run (95% interval)": ours}
         for name, reported, ours in figures[lesson](*results)
     ]
 

@@ -17,6 +17,7 @@ class Lesson:
     question: str
     method: str
     formula: str  # LaTeX
+    symbols: str  # what its letters stand for
     data: str  # how the study's data differ from the sample
     caution: str
     sample_name: str
@@ -87,15 +88,18 @@ LESSONS = {
             "Can a lender judge people who have no credit history, from a few facts about them?"
         ),
         method=(
-            "An agent builds a set of columns one at a time, and is rewarded by what "
-            "each adds to a "
-            "model's score. Over many episodes it learns which additions pay. The chosen columns "
-            "predict a credit-limit bucket, and the predicted bucket then helps to "
+            "An agent builds a set of columns one at a time, and is rewarded by what each adds "
+            "to a model's score. Over many episodes it learns which additions pay. The chosen "
+            "columns predict a credit-limit bucket, and the predicted bucket then helps to "
             "predict repayment."
         ),
         formula=(
             r"Q(s,a) \leftarrow Q(s,a) + \alpha\,\big(r "
             r"+ \gamma \max_{a'} Q(s',a') - Q(s,a)\big)"
+        ),
+        symbols=(
+            "s is the set of columns so far, a the column added, r the reward and s′ the new "
+            "set. α is the size of a step, and γ is how much later rewards count."
         ),
         data=(
             "The study used 24,533 real clients. Our sample is made up in their shape, so the "
@@ -118,19 +122,20 @@ LESSONS = {
             "logistic model need?"
         ),
         method=(
-            "The lasso shrinks most weights to zero, which is quick but leaves some "
-            "passengers. Forward "
-            "selection then adds the survivors one at a time, until the gain is negligible."
+            "The lasso shrinks most weights to zero, which is quick but leaves some passengers. "
+            "Forward selection then adds the survivors one at a time, until the gain is negligible."
         ),
         formula=r"\min_{\beta}\; \text{log loss}(\beta) + \lambda \sum_j |\beta_j|",
+        symbols=(
+            "β holds one weight for each column. The larger λ is, the more of them become zero."
+        ),
         data=(
             "The study used 153,588 real loans. Our sample is made up in their shape, so the "
             "figures are not a test of theirs."
         ),
         caution=(
-            "One column alone gave the study 0.979, which suggests that it gave the "
-            "answer away, and "
-            "its 0.500 with no selection suggests an unscaled fit."
+            "One column alone gave the study 0.979, which suggests that it gave the answer away, "
+            "and its 0.500 with no selection suggests an unscaled fit."
         ),
         sample_name="bank-extract",
         compares="selectors",
@@ -144,15 +149,17 @@ LESSONS = {
             "When only one loan in eight goes bad, does reinforcement learning find them better?"
         ),
         method=(
-            "Each loan is a state and each class an action. A right or wrong answer is worth "
-            "±1 on a bad "
-            "loan but only ±λ on a good one, and missing a bad loan ends the episode. A "
-            "network learns "
-            "the value of each answer."
+            "Each loan is a state and each class an action. A right or wrong answer is worth ±1 "
+            "on a bad loan but only ±λ on a good one, and missing a bad loan ends the episode. A "
+            "network learns the value of each answer."
         ),
         formula=(
             r"y = r + \gamma \max_{a'} Q_{\text{target}}(s',a'), "
             r"\qquad \lambda = \frac{\text{minority rows}}{\text{majority rows}}"
+        ),
+        symbols=(
+            "y is what the network should expect from an answer: its reward r, plus a share γ of "
+            "the best that the next loan s′ promises."
         ),
         data=(
             "The study used 83,732 real loans. Our sample is made up in their shape, so the "
@@ -172,14 +179,17 @@ LESSONS = {
         source="Guha and Veeranjaneyulu (2019), IJ-AI 8(2), 168–174",
         question="Healthy firms swamp the bankrupt ones. Which of them should a model learn from?",
         method=(
-            "Fuzzy c-means groups the healthy firms. A genetic search then chooses how "
-            "far from each "
-            "centre to keep rows, together with a network's weights. Each generation is refined by "
-            "gradient steps and judged on rows at their natural balance."
+            "Fuzzy c-means groups the healthy firms. A genetic search then chooses how far from "
+            "each centre to keep rows, together with a network's weights. Each generation is "
+            "refined by gradient steps and judged on rows at their natural balance."
         ),
         formula=(
             r"u_{ik} = \Big(\sum_j (d_{ik} / d_{ij})^{2/(m-1)}\Big)^{-1}, "
             r"\qquad \text{fitness} = \sqrt{\text{recall} \times \text{specificity}}"
+        ),
+        symbols=(
+            "u is how far firm i belongs to cluster k, d is its distance to a centre, and m sets "
+            "how much the clusters overlap."
         ),
         data=(
             "The study used real small firms. Our sample is made up with the same kind of "
@@ -199,15 +209,18 @@ LESSONS = {
         source="Rahmah and Priyanta (2026), IJ-ICT 15(3), 1078–1086",
         question="Who would stay because of an action, rather than stay or leave whatever is done?",
         method=(
-            "People fall into four classes: treated or control, by staying or not. A "
-            "classifier predicts "
-            "the class, and its four probabilities give each person's uplift. An "
-            "F-filter picks the "
-            "columns, K-Means SMOTE evens out each arm, and the Qini curve judges the ranking."
+            "People fall into four classes: treated or control, by staying or not. A classifier "
+            "predicts the class, and its four probabilities give each person's uplift. An "
+            "F-filter picks the columns, K-Means SMOTE evens out each arm, and the Qini curve "
+            "judges the ranking."
         ),
         formula=(
             r"\frac{1}{2}\left[\frac{P(TR|x) - P(TN|x)}{P(T|x)} "
             r"+ \frac{P(CN|x) - P(CR|x)}{P(C|x)}\right]"
+        ),
+        symbols=(
+            "T is treated and C control; R stayed and N did not. Each P is a chance, given a "
+            "person’s columns x."
         ),
         data=(
             "This is the same IBM table that the study used, with no overtime as the treatment, "

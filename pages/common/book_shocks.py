@@ -57,6 +57,8 @@ def whole_book(draft: Draft, work: Work[RiskResult]) -> None:
             scenarios[name] = Scenario(name=name, shocks=shocks, segment=segment)
         st.button("Clear scenarios", on_click=scenarios.clear, disabled=not scenarios)
     if not scenarios:
+        with top:
+            display.answer("Change a column for every row, and see how the overall risk responds.")
         return
     workspace, listed = current_workspace(), tuple(scenarios.values())
     asked = (table.digest, work.recipe, listed, exposure)

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from core.base.errors import counted
 from core.data.preparation import CategoryPlan, Plan
 from core.data.text import BLANK
 from core.explain import editing
@@ -28,72 +29,68 @@ _NO_LEVEL = "\0"  # stands for a blank in a list of categories, and is no catego
 
 
 def one_case(draft: Draft, work: Work[RiskResult]) -> None:
-    model, summary, frame = work.result.model, work.result.summary, work.table.frame
-    top = st.container()
-    start, picker, which, reset = st.columns(4, vertical_alignment="bottom")
-    with start:
-        typical = kept(
-            draft,
-            one_of,
-            "Start from",
-            "what-if start",
-            False,
-            {False: "A row of the file", True: "A typical case"},
-        )
-    with picker:
-        row = None if typical else case_picker(draft, work)
-    label = 1
-    if model.threshold is None:
-        with which:
-            label = kept(
-                draft, one_of, "Class", "explained class", 0, dict(enumerate(summary.classes))
-            )
-    before = editing.typical_values(model) if row is None else editing.values_of(model, frame, row)
-    edits = draft.entries_for(work.table, f"edits {row}")
-    reset.button("Undo all edits", on_click=edits.clear)
-    plans = editing.most_influential_first(model, summary.importances)
-    _fields(plans[:SHOWN_AT_FIRST], before, edits, work.table.frame)
-    if rest := plans[SHOWN_AT_FIRST:]:
-        with st.expander(f"{len(rest)} more columns", key="more fields", on_change="rerun") as box:
-            if box.open:
-                _fields(rest, before, edits, work.table.frame)
+    model, top = work.result.model, st.container()
+    # Side by side, so that an edit and its effect are on the screen together.
+    form, results = st.columns([2, 3], gap="medium")
+    with form:
+        row, label = _starting_point(draft, work)
+        before = editing.typical_values(model)
+        if row is not None:
+            before = editing.values_of(model, work.table.frame, row)
+        edits = draft.entries_for(work.table, f"edits {row}")
+        plans = editing.most_influential_first(model, work.result.summary.importances)
+        _fields(plans[:SHOWN_AT_FIRST], before, edits)
+        if rest := plans[SHOWN_AT_FIRST:]:
+            more = st.expander(counted(len(rest), "more column"), key="more", on_change="rerun")
+            if more.open:
+                with more:
+                    _fields(rest, before, edits)
+        st.button("Undo all edits", on_click=edits.clear)
     after = before | {name: value for name, value in edits.items() if name in before}
-    for text in editing.out_of_range(model, after):
-        st.warning(for_markdown(text))
-
-    shown = [before] if after == before else [before, after]
-    cases = [editing.variants(model, values) for values in shown]
-    falls = [waterfall(model, case, label) for case in cases]
+    cases = [editing.variants(model, values) for values in (before, after)[: 1 + (after != before)]]
     with top:
         display.answer(case_finding(work.result, cases, label))
-    why, changes, curve = lazy_tabs(
-        "case", ["Why", "What would change the decision", "Sweep a column"]
-    )
+    with results:
+        for text in editing.out_of_range(model, after):
+            st.warning(for_markdown(text))
+        why, changes, curve = lazy_tabs(
+            "case", ["Why", "What would change the decision", "Sweep a column"]
+        )
     if why.open:
         with why:
-            unit = explanations.score_unit(len(summary.classes))
-            for place, fall, title in zip(st.columns(2), falls, ("Before", "After"), strict=False):
-                with place:
-                    display.chart(explanations.waterfall(fall, unit), title)
+            unit = explanations.score_unit(len(work.result.summary.classes))
+            titles = ("After", "Before") if cases[1:] else ("",)
+            for case, title in zip(reversed(cases), titles, strict=True):
+                display.chart(explanations.waterfall(waterfall(model, case, label), unit), title)
     if changes.open:
         with changes:
             _changes(draft, work, after, edits)
     if curve.open:
         with curve:
             by_name = {plan.name: plan for plan in plans}
-            with st.columns(3)[0]:
-                plan = by_name[
-                    kept(draft, one_of, "Column", "swept column", plans[0].name, list(by_name))
-                ]
-            points, risks = editing.sweep(model, after, plan, frame[plan.name], label)
+            name = kept(draft, one_of, "Column", "swept column", plans[0].name, list(by_name))
+            plan = by_name[name]
+            points, risks = editing.sweep(model, after, plan, work.table.frame[name], label)
             if points:
-                display.chart(desk.swept(plan, points, risks, after[plan.name], model.threshold))
+                display.chart(desk.swept(plan, points, risks, after[name], model.threshold))
 
 
-def _fields(
-    plans: list[Plan], before: editing.Values, edits: editing.Values, frame: pd.DataFrame
-) -> None:
-    for plan, place in zip(plans, cells(len(plans)), strict=True):
+def _starting_point(draft: Draft, work: Work[RiskResult]) -> tuple[int | None, int]:
+    """The row to start from, if any, and the class whose chance is shown."""
+    start, picker = st.columns(2)
+    with start:
+        starts = {False: "A row of the file", True: "A typical case"}
+        typical = kept(draft, one_of, "Start from", "what-if start", False, starts)
+    with picker:
+        row = None if typical else case_picker(draft, work)
+    if work.result.model.threshold is not None:
+        return row, 1
+    classes = dict(enumerate(work.result.summary.classes))
+    return row, kept(draft, one_of, "Class", "explained class", 0, classes)
+
+
+def _fields(plans: list[Plan], before: editing.Values, edits: editing.Values) -> None:
+    for plan, place in zip(plans, cells(len(plans), across=2), strict=True):
         now = edits.get(plan.name, before[plan.name])
         with place:
             value = _field(plan, now)
@@ -135,7 +132,7 @@ def _changes(
         return
     names = [plan.name for plan in model.plans]
     numbers = [plan.name for plan in model.plans if plan.kind != "category"]
-    found, (first, second, third) = st.container(), st.columns(3)
+    found, first, (second, third) = st.container(), st.container(), st.columns(2)
     with first:
         # The key holds the default, so that a model with other columns starts from its own.
         fixed = tuple(locked_at_first(model))
@@ -150,7 +147,7 @@ def _changes(
     advice = find_changes(model, values, work.table.frame, limits)
     with found:
         for place, one in enumerate(advice):
-            text, button = st.columns([6, 1], vertical_alignment="center")
+            text, button = st.columns([5, 1], vertical_alignment="center")
             text.write(for_markdown(advice_text(one, values)))
             button.button(
                 "Try it", key=f"advice {place}", on_click=edits.update, args=(one.changes,)

@@ -54,13 +54,18 @@ def _answered(draft: Draft, suspects: Sequence[Suspect], action: str) -> bool:
         sent = st.button(action, type="primary")
         st.write("**Tick what you would not yet know when you decide.** It will be set aside.")
     ticked = []
-    for suspect in suspects:
-        label = for_markdown(f"Set aside {suspect.column}: {suspect.reason}")
-        if kept(
-            draft, toggle, label, f"set aside {suspect.column} {suspect.ticked}", suspect.ticked
-        ):
-            ticked.append(suspect.column)
+    for reason in dict.fromkeys(suspect.reason for suspect in suspects):
+        with st.container(border=True):
+            st.write(for_markdown(reason))
+            with st.container(horizontal=True, gap="medium"):
+                alike = [suspect for suspect in suspects if suspect.reason == reason]
+                ticked += [suspect.column for suspect in alike if _is_ticked(draft, suspect)]
     if sent:
         answered = apply_checklist(draft.roles(), suspects, ticked)
         draft.edits |= {suspect.column: answered[suspect.column] for suspect in suspects}
     return sent
+
+
+def _is_ticked(draft: Draft, suspect: Suspect) -> bool:
+    key = f"set aside {suspect.column} {suspect.ticked}"
+    return kept(draft, toggle, for_markdown(suspect.column), key, suspect.ticked)

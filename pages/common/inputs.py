@@ -3,7 +3,7 @@
 Each takes the value that is held now and gives back the one that the user wants.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeVar, cast
 
 import streamlit as st
@@ -15,10 +15,14 @@ from core.study.recipe import Choice
 from .visitors import current_workspace
 
 T = TypeVar("T")
+PAGE_KEY = "_page"
 
 
 def held(widget: Callable[..., Any], label: str, key: str, value: T, **options: Any) -> T:
-    state, last_given = st.session_state, f"{key} last given"
+    state = st.session_state
+    # On another page it is another widget to the browser, which would start from its default.
+    key = f"{key} on {state.get(PAGE_KEY)}"
+    last_given = f"{key} last given"
     # An edit that the user has just made wins over a value that was changed elsewhere.
     if key not in state or (state.get(last_given, state[key]) == state[key] != value):
         state[key] = value
@@ -27,11 +31,11 @@ def held(widget: Callable[..., Any], label: str, key: str, value: T, **options: 
     return chosen
 
 
-def one_of(label: str, key: str, value: T, options: Iterable[T], **more: Any) -> T:
+def one_of(label: str, key: str, value: T, options: Collection[T], **more: Any) -> T:
     """A mapping's values are shown for its keys. Options are plain text, so need no escaping."""
     if isinstance(options, Mapping):
         more["format_func"] = options.__getitem__
-    listed = list(options)
+    listed, key = list(options), _with_texts(key, options)
     if "placeholder" in more:  # then choosing nothing is a choice too
         chosen: Any = value if value in listed else None
         more["index"] = None
@@ -41,13 +45,18 @@ def one_of(label: str, key: str, value: T, options: Iterable[T], **more: Any) ->
 
 
 def some_of(
-    label: str, key: str, value: Iterable[T], options: Iterable[T], **more: Any
+    label: str, key: str, value: Iterable[T], options: Collection[T], **more: Any
 ) -> tuple[T, ...]:
     if isinstance(options, Mapping):
         more["format_func"] = options.__getitem__
-    listed = list(options)
+    listed, key = list(options), _with_texts(key, options)
     present = [item for item in value if item in listed]
     return tuple(held(st.multiselect, label, key, present, options=listed, wrap=True, **more))
+
+
+def _with_texts(key: str, options: Iterable[object]) -> str:
+    """The browser knows an option by its text, and would send back one that no longer exists."""
+    return f"{key} {hash(tuple(options.values() if isinstance(options, Mapping) else options))}"
 
 
 def number(label: str, key: str, value: T, low: Any = None, high: Any = None, **more: Any) -> T:

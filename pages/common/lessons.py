@@ -33,7 +33,9 @@ def show_lesson(name: str) -> None:
     lesson, workspace, key = LESSONS[name], current_workspace(), f"lesson {name}"
     display.answer(lesson.question)
     st.write(lesson.method)
-    st.latex(lesson.formula)
+    formula, symbols = st.columns([3, 2], vertical_alignment="center")
+    formula.latex(lesson.formula)
+    symbols.caption(lesson.symbols)
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Run it live", type="primary"):
             submit(key, run_lesson, name)
@@ -68,7 +70,7 @@ def show_demonstration(name: str) -> None:
         with place.container(border=True):
             st.markdown(f"**{heading}**")
             for contrast in done.result if done else ():
-                st.markdown(f"{contrast.figure}: **{getattr(contrast, side).text()}**")
+                st.markdown(f"{contrast.figure}:  \n**{getattr(contrast, side).text()}**")
     if done:
         display.chart(contrasts(done.result), caption="Brackets and whiskers are 95% intervals.")
 
@@ -93,7 +95,7 @@ def _show_model(result: RiskResult) -> None:
     if result.summary.buckets:
         show_buckets(result.summary.buckets)
     if result.summary.learning:
-        show_learning(result.summary.learning, "The fit on all rows.")
+        show_learning(result.summary.learning, "From the final fit on all rows.")
 
 
 def _show_uplift(result: UpliftGrid) -> None:

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from core.base.errors import UserError
+from core.base.errors import UserError, quoted
 from core.data.limits import MAX_FILE_BYTES, MEGABYTE
+from core.data.reading.workbook import sheet_names
 from core.data.samples import SAMPLES, Sample
 from core.data.settings import ReadSettings, SettingNeededError
 from core.output.escaping import for_markdown
@@ -13,6 +14,7 @@ from .inputs import cells
 from .read_settings import read_settings_form
 from .uploads import upload
 from .visitors import current_workspace
+from .workspace import Refusal
 
 
 def source_picker() -> None:
@@ -42,15 +44,14 @@ def source_picker() -> None:
 
 def refusal() -> None:
     """Why the last file was not opened, with the settings that may settle it."""
-    workspace = current_workspace()
-    if workspace.refused is None:
+    if (refused := current_workspace().refused) is None:
         return
-    name, source, error = workspace.refused
-    st.error(for_markdown(f"{name}: {error}"))
-    if isinstance(error, SettingNeededError) and (
-        settings := read_settings_form("refused", needed=error.setting)
-    ):
-        _open(name, source, settings)
+    st.error(for_markdown(f"{refused.name}: {refused.message}"))
+    if not (refused.needed or refused.sheets[1:]):
+        return
+    key = f"refused {refused.message}"
+    if settings := read_settings_form(key, None, refused.needed, refused.settings, refused.sheets):
+        _open(refused.name, refused.source, settings)
         st.rerun()
 
 
@@ -63,12 +64,29 @@ def read_again(draft: Draft, settings: ReadSettings) -> None:
         current_workspace().open(again)
 
 
+def offer_codes_as_blanks(draft: Draft) -> None:
+    table = draft.table
+    suspected = {name: one.suspected_codes for name, one in table.columns.items()}
+    if not (suspected := {name: codes for name, codes in suspected.items() if codes}):
+        return
+    listed = quoted((f"{', '.join(codes)} in {name}" for name, codes in suspected.items()), 5)
+    text, button = st.columns([4, 1], vertical_alignment="center")
+    text.warning(for_markdown(f"These may be codes for an unknown value: {listed}."))
+    about = "To choose among them, or to undo this, open “Read it differently” below."
+    if button.button("Read as blanks", help=about, width="stretch"):
+        marked = table.settings.missing_codes
+        codes = {name: (*marked.get(name, ()), *found) for name, found in suspected.items()}
+        read_again(draft, table.settings.but(missing_codes=marked | codes))
+        st.rerun()
+
+
 def _open(name: str, source: bytes, settings: ReadSettings) -> None:
     workspace = current_workspace()
     try:
         workspace.open(Draft.suggested(read_usable(source, name, settings)))
     except UserError as error:
-        workspace.refused = (name, source, error)
+        needed = error.setting if isinstance(error, SettingNeededError) else None
+        workspace.refused = Refusal(name, source, settings, sheet_names(source), str(error), needed)
 
 
 def _open_sample(sample: Sample) -> None:

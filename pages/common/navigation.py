@@ -5,6 +5,8 @@ import streamlit as st
 from core.base.errors import UserError, counted
 from core.output.escaping import for_markdown
 
+from .inputs import PAGE_KEY
+from .sessions import ERASED_KEY
 from .visitors import clear_workspace, current_workspace, idle_minutes
 
 PAGES = {
@@ -23,7 +25,7 @@ PAGES = {
 # The uploader's own hint is hidden because it rounds the limit up to 1GB.
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 2.6rem 2.5rem 4rem; max-width: 1400px; }
-[data-testid="stMainBlockContainer"] h1 { font-size: 1.9rem; padding-bottom: 0.3rem; }
+[data-testid="stMainBlockContainer"] h1 { font-size: 1.9rem; padding-bottom: 0.7rem; }
 [data-testid="stMainBlockContainer"] h3 { font-size: 1.25rem; }
 [data-testid="stSidebarHeader"] { height: 2.2rem; margin-bottom: 0; }
 [data-testid="stFileUploaderDropzoneInstructions"] { visibility: hidden; }
@@ -42,7 +44,13 @@ def main() -> None:
     }
     page = st.navigation(groups, expanded=True)
     st.html(_STYLE)
+    if st.session_state.pop(ERASED_KEY, False):
+        st.info(
+            "Your files and results have been erased, either in another tab or after "
+            f"{idle_minutes():g} idle minutes."
+        )
     _sidebar()
+    st.session_state[PAGE_KEY] = page.title
     try:
         page.run()
     except UserError as error:

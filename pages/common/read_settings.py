@@ -10,18 +10,35 @@ from core.data.table import Table
 
 from .inputs import cells
 
-_ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift_jis", "gb18030")
+_ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western European (Windows-1252)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+    "cp1257": "Baltic (Windows-1257)",
+    "cp850": "Western European (DOS)",
+    "mac-roman": "Western European (Mac)",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Simplified Chinese (GB18030)",
+    "big5": "Traditional Chinese (Big5)",
+    "cp949": "Korean (Windows-949)",
+}
 _SETTINGS: dict[str, tuple[str, Mapping[Any, str]]] = {
     "separator": (
         "Separator",
         {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Pipe", " ": "Spaces"},
     ),
-    "encoding": ("Encoding", {name: name for name in _ENCODINGS}),
+    "encoding": ("Encoding", _ENCODINGS),
     "header_line": ("Column names", {0: "None", **{n: f"Line {n}" for n in range(1, 51)}}),
     "decimal": ("Decimal mark", {".": "Point, as in 1,234.5", ",": "Comma, as in 1.234,5"}),
     "day_first": ("Dates", {True: "Day first", False: "Month first"}),
     "ragged": ("Rows of the wrong length", {"pad": "Pad or cut to fit", "skip": "Leave out"}),
-    "totals_row": ("Last row", {True: "Totals: leave out", False: "A row like the rest"}),
+    "totals_row": ("Totals", {True: "The last row is one", False: "None: keep every row"}),
 }
 
 
@@ -30,16 +47,17 @@ def read_settings_form(
     table: Table | None = None,
     needed: str | None = None,
     given: ReadSettings | None = None,
+    sheets: tuple[str, ...] = (),
 ) -> ReadSettings | None:
     """The new settings, once the user sends the form. The `needed` one comes first."""
     given = table.settings if table else given or ReadSettings()
     found = table.found if table else ReadSettings()
     offered = dict(sorted(_SETTINGS.items(), key=lambda item: item[0] != needed))
-    if table and table.sheets:
-        offered = {"sheet": ("Sheet", {sheet: sheet for sheet in table.sheets})} | offered
+    if sheets := table.sheets if table else sheets:
+        offered = {"sheet": ("Sheet", {sheet: sheet for sheet in sheets})} | offered
         del offered["separator"], offered["encoding"]
     chosen: dict[str, Any] = {}
-    with st.form(f"read settings {key}", border=False):
+    with st.form(f"read settings {key}", clear_on_submit=True, border=False):
         for (name, (label, options)), place in zip(
             offered.items(), cells(len(offered)), strict=True
         ):
@@ -73,4 +91,10 @@ def _missing_codes(table: Table) -> dict[str, tuple[str, ...]]:
             label, offered, marked, lambda pair: f"{pair[1]} in {pair[0]}"
         ):
             codes[name] = (*codes.get(name, ()), code)
+    left, right, _ = st.columns([1, 1, 2])
+    column = left.selectbox("Another code: its column", list(table.columns), index=None)
+    if (
+        code := right.text_input("The code", placeholder="Such as -1 or refused").strip()
+    ) and column:
+        codes[column] = (*codes.get(column, ()), code)
     return codes

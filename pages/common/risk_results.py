@@ -72,7 +72,9 @@ def show_risk_result(result: RiskResult, with_answer: bool = True) -> None:
         table_download("Points table", "scorecard", lambda: points)
     show_balance(result)
     if summary.learning:
-        show_learning(summary.learning, "The fit on all rows, before calibration and the cut-off.")
+        show_learning(
+            summary.learning, "From the final fit on all rows, before calibration and the cut-off."
+        )
     if summary.clusters:
         show_clusters(summary)
     if summary.buckets:

@@ -6,6 +6,7 @@ from pathlib import PurePath
 import streamlit as st
 
 from core.base.errors import counted
+from core.data.reading.workbook import sheet_names
 from core.data.settings import ReadSettings, SettingNeededError
 from core.evaluation.drift import MOVED, SHIFTED
 from core.evaluation.metrics import METRICS
@@ -39,7 +40,7 @@ def score_new_file(result: Result) -> None:
         if file := upload(
             "A file to score. It needs only the columns that the model uses", "to score"
         ):
-            asked |= {"file": file, "settings": ReadSettings()}
+            asked |= {"file": file, "settings": ReadSettings(), "sheets": sheet_names(file[1])}
     with middle:
         asked["format"] = one_of("Format", "scores format", asked.get("format", ".csv"), _FORMATS)
     asked.setdefault("reasons", "quick")
@@ -63,7 +64,9 @@ def score_new_file(result: Result) -> None:
     error = workspace.latest["scores"].job.error
     needed = error.setting if isinstance(error, SettingNeededError) else None
     with st.expander(for_markdown(f"Read “{asked['file'][0]}” differently"), expanded=bool(needed)):
-        if settings := read_settings_form("to score", needed=needed, given=asked["settings"]):
+        if settings := read_settings_form(
+            "to score", needed=needed, given=asked["settings"], sheets=asked["sheets"]
+        ):
             asked["settings"] = settings
             st.rerun()
     if work := workspace.done("scores"):

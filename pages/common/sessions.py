@@ -9,6 +9,8 @@ from streamlit import runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+ERASED_KEY = "_erased"
+
 
 def current_session() -> AppSession | None:
     """The tab whose page is being drawn, if there is a real server."""
@@ -32,4 +34,5 @@ def empty_session(session: AppSession, redraw: bool) -> None:
     for _ in range(2):  # the first time only marks a download for removal
         server.media_file_mgr.remove_orphaned_files()
     if redraw and server.is_active_session(session.id) and not is_drawing:
+        session.session_state[ERASED_KEY] = True
         session._event_loop.call_soon_threadsafe(session.request_rerun, None)

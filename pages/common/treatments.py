@@ -69,9 +69,7 @@ def _direction(draft: Draft, treatment: Target) -> Target:
         ("bands", column, cuts), lambda: count_values(draft.table, column, cuts)
     )
     low, high = (f"{band} ({counts.get(band, 0):,})" for band in band_names(cuts))
-    # The browser knows an option by its text, which changes with the column and the threshold.
-    key = f"treatment side {column} {cuts}"
-    above = one_of("Treated", key, _is_above(treatment), {True: high, False: low})
+    above = one_of("Treated", "treatment side", _is_above(treatment), {True: high, False: low})
     st.caption(f"Control: {low if above else high}")
     show_left_out(len(draft.table), counts, treatment)
     return by_threshold(column, cuts[0], above)

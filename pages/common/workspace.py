@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
-from core.base.errors import UserError
+from core.data.settings import ReadSettings
 from core.data.table import Table
 from core.jobs.job import Job
 from core.study.draft import Draft
@@ -54,6 +54,18 @@ class Work(Task[T]):
         return (self.table.digest, self.recipe) == (table.digest, recipe)
 
 
+@dataclass(frozen=True)
+class Refusal:
+    """The last file that would not read."""
+
+    name: str
+    source: bytes
+    settings: ReadSettings
+    sheets: tuple[str, ...]
+    message: str
+    needed: str | None  # the setting that would settle it
+
+
 class Workspace:
     def __init__(self, owner: str) -> None:
         self.owner = owner
@@ -63,9 +75,7 @@ class Workspace:
         self.scoring: dict[str, Any] = {}  # the file to score, and how
         self.draft: Draft | None = None
         self.earlier_drafts: list[Draft] = []  # latest first
-        self.refused: tuple[str, bytes, UserError] | None = (
-            None  # the last file that would not read
-        )
+        self.refused: Refusal | None = None
         self.latest: dict[str, Any] = {}  # by name, however it went
         self._done: dict[str, Any] = {}
 

@@ -6,8 +6,8 @@ from core.study.lessons import LESSONS
 FINDINGS = {
     "q-learning": "Within one bucket",
     "hybrid": "for a held-out AUC of",
-    "dqn": "The fit on all rows",
-    "ga-ann": "The fit on all rows",
+    "dqn": "From the final fit on all rows",
+    "ga-ann": "From the final fit on all rows",
     "lgwum": "cells beat random once adjusted",
 }
 

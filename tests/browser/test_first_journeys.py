@@ -1,5 +1,6 @@
 import pytest
 from driving import choose, download, go_to, open_tab, open_table, picture, press, see, upload
+from examples import loans
 from playwright.sync_api import expect
 
 from core.output.model_file import open_model
@@ -63,3 +64,42 @@ def test_from_the_ibm_file_to_a_qini_curve(page, public_name):
     see(page, "Qini curve")
     see(page, "Top tenth")
     picture(page, "uplift", 1900)
+
+
+def test_a_second_file_with_the_same_columns_keeps_its_event(page, tmp_path):
+    page.goto("/")
+    for seed in (0, 1):
+        frame = loans(seed=seed)
+        frame.to_csv(path := tmp_path / f"month-{seed}.csv", index=False)
+        if seed:
+            page.get_by_text("Open another file or a sample").click()
+        upload(page, path)
+    expect(page.get_by_role("combobox", name="The event")).to_have_value(f"1 ({sum(frame['bad'])})")
+    press(page, "Train a risk model")
+    see(page, "a case with bad = 1")
+    go_to(page, "Explain")
+    open_tab(page, "One case")
+    case = page.get_by_role("textbox", name="loan").input_value()
+    go_to(page, "What-if")
+    expect(page.get_by_role("textbox", name="loan")).to_have_value(case)
+
+
+def test_a_file_with_two_doubts_is_settled_one_by_one(page, tmp_path):
+    frame = loans().assign(
+        pay=["1,234", "5,678", "-9"] * 200, start=["03/04/2021", "05/06/2021"] * 300
+    )
+    frame.loc[:5, "income"] = 99999999
+    frame.round({"debt": 0, "income": 0, "noise": 0}).convert_dtypes().to_csv(
+        path := tmp_path / "doubtful.csv", index=False
+    )
+    page.goto("/")
+    upload(page, path)
+    for label, answer in (("Decimal mark", "Point"), ("Dates", "Day first")):
+        see(page, f"{label}: choose this")
+        choose(page, label, answer)
+        press(page, "Read the file again")
+    press(page, "Read as blanks")
+    see(page, "“99999999” counted as missing")
+    page.get_by_test_id("stDataFrame").first.hover()
+    expect(page.get_by_role("button", name="Fullscreen").first).to_be_visible()
+    expect(page.get_by_role("button", name="Download as CSV")).to_have_count(0)

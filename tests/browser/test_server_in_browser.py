@@ -123,5 +123,5 @@ def test_clearing_and_expiry_leave_no_data_in_the_server_or_on_screen(tmp_path, 
         see(closed, "depends most on")
         closed.close()
         os.kill(server.pid, signal.SIGUSR2)
-        see(page, "Or try a sample")
+        see(page, "have been erased")
         eventually(lambda: held() == 0)

@@ -120,5 +120,5 @@ def test_using_a_cell_opens_its_tab_or_says_why_it_cannot(visit, monkeypatch):
 def test_each_learning_curve_says_how_to_read_it(visit):
     visit.upload(loans(300)).go("models").set("selectbox", "Model", "dqn")
     visit.set("selectbox", "Split", "hold-out").set("number_input", "Steps", 3000).press("Train")
-    assert visit.text.count("The fit on all rows") == 1
+    assert visit.text.count("From the final fit on all rows") == 1
     assert "expected rewards miss; lower is better" in visit.text

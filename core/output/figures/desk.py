@@ -16,6 +16,7 @@ from ..wording import Words
 from .style import (
     AS_SHARE,
     BLUE,
+    FAINT,
     GREY,
     ORANGE,
     axis,
@@ -61,7 +62,7 @@ def event_rate_curve(profit: Profit, words: Words) -> go.Figure:
 
 def pass_rates(audit: Audit, words: Words) -> go.Figure:
     rates = [group.passed for group in audit.groups]
-    shades = [GREY if group.is_small else BLUE for group in audit.groups]
+    shades = [FAINT if group.is_small else BLUE for group in audit.groups]
     top = max(group.passed.value or 0 for group in audit.groups if group.name == audit.reference)
     traces = [
         bars(

@@ -62,9 +62,10 @@ def blanks(shares: pd.DataFrame, classes: Sequence[str]) -> go.Figure:
         bars(shares[k].to_numpy(), label(name), colour(k), across=True)
         for k, name in enumerate(classes)
     ]
-    x = axis("Share of the class that is blank", **AS_SHARE)
+    x = axis("", side="top", **AS_SHARE)  # the chart can be far taller than the screen
     y = named_axis(shares.index, autorange="reversed")
-    return figure(traces, x, y, height_for(len(shares), 14 + 7 * len(classes)))
+    drawn = figure(traces, x, y, height_for(len(shares), 14 + 7 * len(classes)))
+    return drawn.update_layout(legend={"yref": "container", "y": 1, "yanchor": "top"})
 
 
 def heatmap(matrix: pd.DataFrame) -> go.Figure:

@@ -10,13 +10,18 @@ from ..escaping import for_chart
 
 # Okabe and Ito's colours first, then Tol's.
 BLUE, ORANGE, GREEN, GREY = "#1F83C4", "#D55E00", "#009E73", "#8A8F98"
+FAINT = "rgba(138,143,152,0.35)"  # a grey that whiskers show through
 PALETTE = (
     *(BLUE, ORANGE, GREEN, "#CC79A7", "#E69F00", "#56B4E9", "#999933", "#AA4499"),
     *("#44AA99", "#CC6677", "#7F6FD6", "#DDCC77", "#A0785A", "#88CCEE", GREY),
 )
 DIVERGING = ((0, BLUE), (0.5, "rgba(140,140,140,0.1)"), (1, ORANGE))
 SEQUENTIAL = ((0, "#EAF3FA"), (1, "#56A8DD"))  # light throughout, for dark text in either theme
-CONFIG = {"displaylogo": False, "showSendToCloud": False}
+CONFIG = {
+    "displaylogo": False,
+    "showSendToCloud": False,
+    "modeBarButtons": [["toImage", "zoom2d", "pan2d", "resetScale2d"]],
+}
 LONGEST_LABEL = 44
 AS_SHARE = {"tickformat": ".0%", "hoverformat": ".1%"}  # for an axis
 
