@@ -28,9 +28,7 @@ def for_chart(text: object) -> str:
 def for_spreadsheet(cells: "pd.Series[str]") -> "pd.Series[str]":
     """For CSV cells: an apostrophe before whatever would run as a formula. Numbers stay numbers."""
     cells = cells.astype("string[pyarrow]")
-    suspects = cells[cells.str.contains(_FORMULA, na=False)]
+    distinct = pd.Series(cells.unique())  # patterns are slow, and most cells repeat
+    suspects = distinct[distinct.str.contains(_FORMULA, na=False)]
     formulas = suspects[~suspects.str.contains(_SIGNED_NUMBER)]
-    if len(formulas):
-        cells = cells.copy()
-        cells[formulas.index] = "'" + formulas
-    return cells
+    return cells.mask(cells.isin(formulas), "'" + cells) if len(formulas) else cells

@@ -32,6 +32,7 @@ _STYLE = """<style>
 [data-testid="stSidebarNavLink"] { margin-block: 0; line-height: 1.7; }
 [data-testid="stNavSectionHeader"] { margin-top: 0.1rem; }
 [data-testid="stSidebarUserContent"] { padding-block: 0.3rem 0; }
+[data-tag], [data-tag] span { height: auto; white-space: normal; }
 .st-key-answer p { font-size: 1.15rem; }
 </style>"""
 

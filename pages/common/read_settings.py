@@ -38,7 +38,7 @@ _SETTINGS: dict[str, tuple[str, Mapping[Any, str]]] = {
     "decimal": ("Decimal mark", {".": "Point, as in 1,234.5", ",": "Comma, as in 1.234,5"}),
     "day_first": ("Dates", {True: "Day first", False: "Month first"}),
     "ragged": ("Rows of the wrong length", {"pad": "Pad or cut to fit", "skip": "Leave out"}),
-    "totals_row": ("Totals", {True: "The last row is one", False: "None: keep every row"}),
+    "totals_row": ("Totals", {True: "The last row is one", False: "Keep every row"}),
 }
 
 
