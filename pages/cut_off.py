@@ -86,8 +86,8 @@ if earnings.open:
         left, right = st.columns(2)
         with left:
             caption = (
-                "Each fold chose its cut-off on its training rows, so the dot need not lie "
-                "on the curve."
+                "The cut-off is the break-even risk, unless training rows clearly favour another; "
+                "the curve's own peak is partly luck."
             )
             display.chart(
                 figures.profit_curve(profit, words),

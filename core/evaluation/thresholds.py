@@ -16,6 +16,7 @@ RULES = {
     "money": "the most profit",
     "fixed": "a fixed probability",
 }
+CLEAR_LEAD = 3.0  # standard errors; high, since the peak is the best of many
 
 
 class ThresholdRule(Value):
@@ -48,21 +49,32 @@ def choose_threshold(
         return None
     if rule.kind == "fixed":
         return rule.probability
-    levels, bands = np.unique(probabilities[:, 1], return_inverse=True)
+    risks = probabilities[:, 1]
+    levels, bands = np.unique(risks, return_inverse=True)
     flagged = np.bincount(bands)[::-1].cumsum()[::-1]
     caught = np.bincount(bands, labels)[::-1].cumsum()[::-1]
+    worth = rule.worth(labels, np.ones(len(labels)) if amounts is None else amounts)
     if rule.kind == "money":
-        worth = rule.worth(labels, np.ones(len(labels)) if amounts is None else amounts)
         merit = -np.bincount(bands, worth)[::-1].cumsum()[::-1]
-        if merit.max() <= 0:
-            return 1.0
     elif rule.kind == "f1":
         merit = caught / (flagged + caught[0])
     else:
         merit = caught / max(caught[0], 1) - (flagged - caught) / max(flagged[0] - caught[0], 1)
     best = int(merit.argmax())
     # Halfway between two scores, so that rounding cannot move a training row across.
-    return float((levels[best] + (levels[best - 1] if best else 0)) / 2)
+    found = float((levels[best] + (levels[best - 1] if best else 0)) / 2)
+    if rule.kind != "money":
+        return found
+    return _break_even_unless_beaten(rule, found if merit[best] > 0 else 1.0, risks, worth)
+
+
+def _break_even_unless_beaten(
+    rule: ThresholdRule, peak: float, risks: Floats, worth: Floats
+) -> float:
+    """Profit is flat near its top, so where it peaks on these rows is mostly luck."""
+    even = rule.gain / (rule.gain + rule.loss) if rule.loss else 1.0
+    gains = worth * ((risks < peak).astype(int) - (risks < even))
+    return peak if gains.sum() > CLEAR_LEAD * np.sqrt(gains @ gains) else even
 
 
 def decide(probabilities: Floats, threshold: float | None) -> Integers:

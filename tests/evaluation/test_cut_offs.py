@@ -27,8 +27,12 @@ def test_the_best_cut_off_and_its_profit_by_hand():
     probabilities, amounts = np.column_stack([1 - risk, risk]), np.array([1, 1, 9, 5, 1.0])
     rule = ThresholdRule(kind="money", loss=2, gain=1)
     # Running profit is 1, -1, 0, -2, -1 at flat sums, and 1, -1, 8, -2, -1 by amount.
-    assert choose_threshold(rule, probabilities, labels) == pytest.approx(0.15)
-    assert choose_threshold(rule, probabilities, labels, amounts) == pytest.approx(0.35)
+    many = np.tile(np.arange(5), 1000)
+    assert choose_threshold(rule, probabilities[many], labels[many]) == pytest.approx(0.15)
+    by_amount = choose_threshold(rule.but(loss=4), probabilities[many], labels[many], amounts[many])
+    assert by_amount == pytest.approx(0.35)  # now 1, -3, 6, -14, -13
+    # Five rows are no evidence against the break-even risk, 1 / (1 + 2).
+    assert choose_threshold(rule, probabilities, labels) == pytest.approx(1 / 3)
     assert choose_threshold(rule.but(loss=0), probabilities, labels) == 1
     found = profit(
         Predictions(labels, probabilities, decide(probabilities, 0.35)),
