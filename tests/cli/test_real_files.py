@@ -1,6 +1,7 @@
 import json
 import re
 
+import pandas as pd
 import pytest
 
 from risklift.cli import main
@@ -9,7 +10,7 @@ from risklift.cli import main
 FILES = {
     "HR_comma_sep.csv": ("left", "1", 0.97),
     "WA_Fn-UseC_-HR-Employee-Attrition.csv": ("Attrition", "Yes", 0.81),
-    "turnover.csv": ("event", "1", 0.72),
+    "turnover.csv": ("event", "1", 0.63),  # with its repeated people kept together
     "hillstrom.csv": ("visit", "1", 0.63),
     "german.data": ("Column 21", "2", 0.78),
     "GermanCredit.xls": ("RESPONSE", "0", 0.78),
@@ -29,6 +30,19 @@ def test_a_public_file_trains_with_only_its_target_and_event(public_file, capsys
         main(["train", str(public_file(name)), "--target", target, "--event", event, "--json"]) == 0
     )
     assert floor < json.loads(capsys.readouterr().out)["metrics"]["auc"]["value"] < 0.995
+
+
+def test_turnovers_repeated_people_do_not_flatter_the_model(public_file, capsys, tmp_path):
+    """Naming each person outright gives the honest figure; with them split up it is 0.75."""
+    frame = pd.read_csv(public_file("turnover.csv"), encoding="cp1252")
+    person = frame.groupby(["stag", "age", "gender", "industry", "profession"]).ngroup()
+    frame.assign(person_id=person).to_csv(tmp_path / "named.csv", index=False)
+    found = []
+    for path in (public_file("turnover.csv"), tmp_path / "named.csv"):
+        assert main(["train", str(path), "--target", "event", "--event", "1", "--json"]) == 0
+        found.append(json.loads(capsys.readouterr().out)["metrics"]["auc"]["value"])
+    assert found[0] == pytest.approx(found[1], abs=0.03)
+    assert found[0] < 0.71
 
 
 def test_lending_club_is_refused_until_its_suspects_are_ignored(public_file, capsys):
