@@ -9,6 +9,7 @@ from core.jobs.calls import run_recipe
 from core.output.escaping import for_markdown
 from pages.common import checklist, display, loading
 from pages.common.inputs import open_tab
+from pages.common.lesson_hand_over import resume_lesson
 from pages.common.read_settings import read_settings_form
 from pages.common.roles import roles_editor
 from pages.common.targets import target_picker
@@ -19,6 +20,7 @@ draft = current_workspace().draft
 if draft is None:
     st.title("Risklift")
     display.answer("Learn who is likely to default or leave, why, and whom an action would help.")
+    resume_lesson()
     loading.refusal()
     loading.source_picker()
     st.stop()
@@ -30,6 +32,7 @@ display.answer(
 )
 if table.notes:
     st.markdown(f"Check the [{counted(len(table.notes), 'note')} on how it was read](#reading).")
+resume_lesson()
 loading.refusal()
 with st.expander("Open another file or a sample", key=f"another {table.digest}"):
     loading.source_picker()

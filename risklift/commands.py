@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from core.base.errors import UserError
-from core.base.reporter import announce, collecting_notes, reporting
+from core.base.reporter import announce, collecting_notes, note, reporting
 from core.data.reading.read import read_bytes, read_path
 from core.data.roles import with_overrides
 from core.data.settings import ReadSettings, SettingNeededError
@@ -95,6 +95,10 @@ def _treatment(table: Table, options: Namespace) -> Target:
 
 def _run(options: Namespace) -> dict[str, Any]:
     recipe, table = _recipe_and_table(options)
+    if recipe.grid:
+        note(
+            "The recipe's grid was not run, only its one model; use risklift compare for the grid."
+        )
     return _run_recipe(recipe.but(grid=None), table, options)
 
 
@@ -102,6 +106,8 @@ def _compare(options: Namespace) -> dict[str, Any]:
     from core.study.comparison import compare
 
     recipe, table = _recipe_and_table(options)
+    if recipe.grid is None:
+        note("The recipe has no [grid], so there is only its one model to compare.")
     if options.cluster is None:
         _announce_wait(recipe, table)
         return printing.comparison_answer(compare(recipe, table))

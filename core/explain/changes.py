@@ -12,6 +12,7 @@ import pandas as pd
 from ..base.arrays import Floats
 from ..data.names import is_age, is_geography, protected_trait
 from ..data.preparation import CategoryPlan, Plan
+from ..study.hindsight_names import set_by_lender
 from ..study.model import RiskModel
 from .editing import Values, ordered_sample, usual_values, variants
 
@@ -21,6 +22,7 @@ MOST_COLUMNS = 3
 STRONGEST_COLUMNS = 8
 GRID = 50
 CATEGORY_EFFORT = 0.5
+_FIXED = (is_age, is_geography, protected_trait, set_by_lender)
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,8 @@ Moves = tuple[Move, ...]
 
 
 def locked_at_first(model: RiskModel) -> list[str]:
-    """What nobody can change, or should be asked to."""
-    return [
-        p.name
-        for p in model.plans
-        if p.kind == "date" or is_age(p.name) or is_geography(p.name) or protected_trait(p.name)
-    ]
+    """What an applicant cannot change, or should not be asked to."""
+    return [p.name for p in model.plans if p.kind == "date" or any(test(p.name) for test in _FIXED)]
 
 
 def limits_of(

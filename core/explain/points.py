@@ -51,7 +51,7 @@ def scale_text(card: Card, threshold: float | None, flagged: str) -> str:
     return (
         f"A score of {card.base_score:g} means odds of {card.base_odds:g} to 1 against the event, "
         f"and every {card.doubling:g} more points double them. Scores of {np.floor(line):.0f} or "
-        f"less are {flagged}. Columns that earn no points are not listed."
+        f"less are {flagged}."
     )
 
 

@@ -7,7 +7,6 @@ from ..data.table import Table
 from ..explain.scenarios import Exposure, Response, Scenario, responses
 from ..study.comparison_result import Comparison
 from ..study.contrasts import Contrast
-from ..study.draft import Draft
 from ..study.hindsight import Suspect, checklist
 from ..study.lessons import LESSONS
 from ..study.model import RiskModel
@@ -51,8 +50,7 @@ def run_comparison(recipe: Recipe, table: Table) -> Comparison:
 
 def run_lesson(name: str) -> list[Result | Comparison | UpliftGrid]:
     lesson = LESSONS[name]
-    draft = Draft.of_sample(lesson.sample)
-    lesson.set_up(draft)
+    draft = lesson.on_its_sample()
     found: list[Result | Comparison | UpliftGrid] = []
     for recipe in lesson.recipes(draft):
         if isinstance(recipe.task, RiskTask):

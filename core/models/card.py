@@ -1,5 +1,6 @@
 """A scorecard's fitted form: for each column, bins and what each adds to the log-odds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -96,6 +97,14 @@ class Card:
         start = round(self.score_at(weight * self.intercept + shift))
         intercept = float((self.base_score - start) * step - np.log(self.base_odds))
         return replace(self, characteristics=rounded, intercept=intercept)
+
+    def only(self, places: Sequence[int]) -> "Card":
+        """The card for inputs that hold just these characteristics' columns."""
+        kept, start = [], 0
+        for one in (self.characteristics[place] for place in places):
+            kept.append(replace(one, slots=replace(one.slots, start=start)))
+            start += one.slots.width
+        return replace(self, characteristics=tuple(kept))
 
     def score_at(self, log_odds: Any) -> Any:
         return self.base_score - (log_odds + np.log(self.base_odds)) * self.doubling / np.log(2)

@@ -40,9 +40,8 @@ def selection_finding(comparison: Comparison) -> str:
         return f"{opening}."
     if lean is best:
         ties = sum(cell.ties_for_the_lead("auc") for cell in ranked[1:])
-        return f"{opening}, the best here" + (
-            f", though it ties with {counted(ties, 'other')}." if ties else "."
-        )
+        rank = f"which ties for the lead with {counted(ties, 'other')}" if ties else "the best here"
+        return f"{opening}, {rank}."
     return f"{opening}, which cannot be told from the best, “{selector_name(best)}”."
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 from ..base.errors import quoted
 from ..data.text import cell_text, chance_text
 from ..evaluation.drift import drift_word
-from ..evaluation.fairness import FOUR_FIFTHS, POOLS, Audit
+from ..evaluation.fairness import FOUR_FIFTHS, POOLS, Audit, Group
 from ..evaluation.intervals import share_of
 from ..evaluation.profit import Profit, RiskBand
 from ..evaluation.thresholds import decide
@@ -23,11 +23,13 @@ from .wording import Words, words_for
 def profit_finding(profit: Profit, threshold: float, words: Words) -> str:
     if profit.passed_share == 1:
         return f"At these costs no cut-off pays: {words.pass_all} does best on training rows."
+    earned = profit.at_cut_off.value or 0
+    outcome = "loss" if earned < 0 else "profit"
     unclear = "" if profit.gain.above_zero or profit.gain.below_zero else ", which could be luck"
     return (
         f"Draw the line at a risk of {threshold:.1%}. On held-out rows, "
-        f"{profit.passed_share:.0%} are then {words.passed}, for a profit of "
-        f"{profit.at_cut_off.value:z,.0f}. The gain over {words.pass_all} is "
+        f"{profit.passed_share:.0%} are then {words.passed}, for a {outcome} of "
+        f"{abs(earned):,.0f}. The gain over {words.pass_all} is "
         f"{profit.gain.text('z,.0f')}{unclear}."
     )
 
@@ -52,9 +54,12 @@ def band_rows(bands: Sequence[RiskBand]) -> Rows:
     return rows
 
 
+def large_groups(audit: Audit) -> list[Group]:
+    return [group for group in audit.groups if not group.is_small and group.name not in POOLS]
+
+
 def audit_finding(audit: Audit, words: Words) -> str:
-    large = [group for group in audit.groups if not group.is_small and group.name not in POOLS]
-    if len(large) < 2:
+    if len(large := large_groups(audit)) < 2:
         return f"“{audit.column}” has too few groups of a useful size to compare."
     under = [
         g for g in large if g.impact_ratio.value is not None and g.impact_ratio.value < FOUR_FIFTHS
@@ -109,11 +114,22 @@ def _decision(result: RiskResult, case: pd.DataFrame, label: int) -> str:
 
 
 def advice_text(advice: Advice, values: Values) -> str:
-    moves = [
-        f"{name} from {cell_text(values[name])} to {cell_text(new)}"
-        for name, new in advice.changes.items()
-    ]
-    return f"Change {' and '.join(moves)}: the risk becomes {chance_text(advice.risk)}."
+    moves = changes_text(values, advice.changes)
+    return f"Change {moves}: the risk becomes {chance_text(advice.risk)}."
+
+
+def changes_text(before: Values, changes: Values) -> str:
+    return " and ".join(
+        f"{name} from {cell_text(before[name])} to {cell_text(new)}"
+        for name, new in changes.items()
+    )
+
+
+def advice_heading(result: RiskResult, case: pd.DataFrame) -> str:
+    words = words_for(result.recipe.roles)
+    is_flagged = decide(result.model.probabilities(case), result.model.threshold)[0]
+    now, then = (words.flagged, words.passed) if is_flagged else (words.passed, words.flagged)
+    return f"As it stands, this case is {now}. It would be {then} after any one of these:"
 
 
 def scenario_finding(found: Sequence[Response], words: Words) -> str:

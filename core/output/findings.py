@@ -25,7 +25,8 @@ def balance_finding(target: Target, counts: list[int]) -> str:
     rows, rarest, ratio = sum(counts), counts.index(min(counts)), max(counts) / min(counts)
     share = f"{min(counts) / rows:.1%} of the {rows:,} rows have"
     if ratio < 1.25:
-        return f"The classes are about even: {share} {target.column} = {target.names[rarest]}."
+        event = f"{counts[-1] / rows:.1%} of the {rows:,} rows have {target.column}"
+        return f"The classes are about even: {event} = {target.names[-1]}."
     return (
         f"{share} {target.column} = {target.names[rarest]}, the rarest class: an imbalance of "
         f"{ratio:.1f} to 1."

@@ -107,9 +107,8 @@ def _risk_sections(result: RiskResult) -> list[Section]:
     )
     if card := card_of(model):
         rows = points_table(model).astype("str").fillna("").to_dict("records")
-        drivers.text(scale_text(card, model.threshold, words.flagged)).table(
-            [{str(k): v for k, v in row.items()} for row in rows]
-        )
+        drivers.table([{str(k): v for k, v in row.items()} for row in rows], "The scorecard")
+        drivers.text(scale_text(card, model.threshold, words.flagged))
     cut_off, fairness = Section("Cut-off"), Section("Fairness")
     if model.threshold is None:
         results.table(tables.class_rows(summary))
@@ -122,11 +121,11 @@ def _risk_sections(result: RiskResult) -> list[Section]:
             per = f", for each unit of “{rule.amount}”" if rule.amount else ""
             cut_off.text(f"{words.loss}: {rule.loss:,g}. {words.gain}: {rule.gain:,g}{per}.")
             cut_off.chart("Profit", desk.profit_curve(summary.profit, words))
-        cut_off.table(desk_tables.band_rows(summary.bands))
+        cut_off.table(desk_tables.band_rows(summary.bands), "Held-out rows by band of risk")
         for audit in summary.audits:
-            fairness.text(desk_tables.audit_finding(audit, words)).table(
-                desk_tables.audit_rows(audit, words)
-            )
+            fairness.text(desk_tables.audit_finding(audit, words))
+            if desk_tables.large_groups(audit)[1:]:
+                fairness.table(desk_tables.audit_rows(audit, words))
         fairness.text(
             None if summary.audits else "No column was audited, so nothing is known about fairness."
         )

@@ -26,8 +26,8 @@ class Section:
     def items(self, texts: Iterable[str]) -> Self:
         return self._with("list", list(texts))
 
-    def table(self, rows: Rows) -> Self:
-        return self._with("table", rows)
+    def table(self, rows: Rows, title: str = "") -> Self:
+        return self._with("heading", title)._with("table", rows)
 
     def code(self, text: str) -> Self:
         return self._with("code", text)

@@ -38,7 +38,7 @@ def read_for_scoring(
     table = read_table(source, name, settings.but(missing_codes=codes), expected)
     if absent := [name for name in expected if name not in table.columns]:
         raise UserError(
-            f"The file lacks {quoted(absent, limit=len(absent))}, which the model needs; "
+            f"“{name}” lacks {quoted(absent, limit=20)}, which the model needs; "
             "add what is missing, with blanks where a value is not known."
         )
     return as_in_training(table, result)

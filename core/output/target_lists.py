@@ -60,10 +60,15 @@ def plan_finding(plan: TreatmentPlan) -> str:
             f"The list holds the {plan.count:,} with the highest {plan.basis} of {eligible}. "
             "It cannot be valued: the table has too few comparable rows in each arm."
         )
+    extra, net = outcome.extra.text("z,.0f"), outcome.net.text("z,.0f")
+    if not (outcome.extra.above_zero or outcome.extra.below_zero):
+        return (
+            f"{who} has no clear effect: good outcomes change by {extra}, and the balance of "
+            f"value and cost is {net}."
+        )
     return (
-        f"{who} should bring {outcome.extra.text('z,.0f')} extra good outcomes, "
-        f"for a net gain of {outcome.net.text('z,.0f')}"
-        f"{', a loss,' if (outcome.net.value or 0) < 0 else ''} at the cost and value set here."
+        f"{who} should bring {extra} extra good outcomes, for a net gain of {net}"
+        f"{', a loss,' if outcome.net.below_zero else ''} at the cost and value set here."
     )
 
 

@@ -22,8 +22,15 @@ class Lesson:
     caution: str
     sample_name: str
     compares: Literal["selectors", "models", "uplift"]
-    set_up: Callable[[Draft], None]
+    set_up: Callable[[Draft], None]  # fills in the methods to compare, and changes no other choice
     recipes: Callable[[Draft], list[Recipe]]  # the comparison, then any single model
+    test_share: float = 0.3
+
+    def on_its_sample(self) -> Draft:
+        draft = Draft.of_sample(self.sample)
+        draft.split = Split(kind="hold-out", test_share=self.test_share)
+        self.set_up(draft)
+        return draft
 
     @property
     def page(self) -> str:
@@ -41,21 +48,13 @@ def _choices(*names: str) -> tuple[Choice, ...]:
 
 def _selectors(*names: str) -> Callable[[Draft], None]:
     def set_up(draft: Draft) -> None:
-        draft.split = Split(kind="hold-out")
         draft.selector_grid = Grid(selectors=_choices(*names), models=_choices("logistic"))
 
     return set_up
 
 
-def _models(
-    models: tuple[str, ...], samplers: tuple[str, ...], test_share: float
-) -> Callable[[Draft], None]:
+def _models(models: tuple[str, ...], samplers: tuple[str, ...]) -> Callable[[Draft], None]:
     def set_up(draft: Draft) -> None:
-        nothing = Choice(name="none")
-        draft.split = Split(kind="hold-out", test_share=test_share)
-        draft.stage = draft.stage.but(
-            model=Choice(name=models[0]), sampler=nothing, selector=nothing, max_features=None
-        )
         draft.model_grid = Grid(
             selectors=_choices("none"), samplers=_choices(*samplers), models=_choices(*models)
         )
@@ -73,11 +72,8 @@ def _buckets_then_risk(draft: Draft) -> list[Recipe]:
 
 
 def _grid_and_model(draft: Draft) -> list[Recipe]:
+    draft.stage = Stage(model=draft.model_grid.models[0])
     return [draft.grid_recipe(), draft.risk_recipe()]
-
-
-def _lgwum(draft: Draft) -> None:
-    draft.uplift_method = Choice(name="lgwum")
 
 
 LESSONS = {
@@ -171,7 +167,7 @@ LESSONS = {
         ),
         sample_name="loan-book",
         compares="models",
-        set_up=_models(("dqn", "xgboost", "logistic"), ("none", "smote"), 0.3),
+        set_up=_models(("dqn", "xgboost", "logistic"), ("none", "smote")),
         recipes=_grid_and_model,
     ),
     "ga-ann": Lesson(
@@ -201,7 +197,8 @@ LESSONS = {
         ),
         sample_name="firms",
         compares="models",
-        set_up=_models(("ga-ann", "logistic", "svm", "tree"), ("none",), 0.2),
+        set_up=_models(("ga-ann", "logistic", "svm", "tree"), ("none",)),
+        test_share=0.2,
         recipes=_grid_and_model,
     ),
     "lgwum": Lesson(
@@ -232,7 +229,7 @@ LESSONS = {
         ),
         sample_name="ibm-attrition",
         compares="uplift",
-        set_up=_lgwum,
+        set_up=lambda _: None,
         recipes=lambda draft: [draft.uplift_grid_recipe()],
     ),
 }

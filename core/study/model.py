@@ -1,14 +1,16 @@
 """Fitted models: they take rows in their own units, and only an exact SVM holds any."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats, Integers
-from ..base.reporter import checkpoint
+from ..base.errors import quoted
+from ..base.reporter import checkpoint, note
 from ..data.preparation import Plan, Preparation
+from ..models.card import Card
 from ..models.forms import Scorer, Surrogate, to_probabilities
 from ..models.trees import Trees
 from ..uplift.effects import Effect, FourClass
@@ -31,6 +33,19 @@ class Classifier:
     @property
     def explainer(self) -> Scorer | Trees:
         return self.surrogate.trees if self.surrogate else self.scorer
+
+    def without_idle_columns(self) -> "Classifier":
+        """A file to be scored need not have the columns to which a scorecard gives no points."""
+        card, names = self.scorer.parts[0], self.preparation.names
+        if not isinstance(card, Card):
+            return self
+        used = [place for place, one in enumerate(card.characteristics) if one.log_odds.any()]
+        if not 0 < len(used) < len(names):
+            return self
+        idle = [name for place, name in enumerate(names) if place not in used]
+        note(f"The scorecard gives no points for {quoted(idle)}, so it does without them.")
+        scorer = replace(self.scorer, parts=(card.only(used),))
+        return Classifier(self.preparation.only([names[place] for place in used]), scorer)
 
     def explained_raw(self, frame: pd.DataFrame) -> Floats:
         """The score that the contributions lead to: the surrogate's, if there is one."""

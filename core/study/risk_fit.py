@@ -6,6 +6,7 @@ import numpy as np
 
 from ..balance.changes import BalanceCounts, BalancePicture
 from ..base.arrays import Integers
+from ..base.reporter import collecting_notes
 from ..data.cases import Cases
 from ..data.splits import Fold, sample_rows
 from ..evaluation.metrics import Predictions
@@ -66,7 +67,9 @@ def fit_final(cases: Cases, truth: Integers | None, task: RiskTask, seed: int) -
         whole = Fold(np.arange(len(cases)), np.arange(0))
         first = fit_first(cases, truth, whole, task.first.without(task.stage.forced_out), seed)
     fitted = fit_stage(first.cases if first else cases, task.stage, seed)
-    classifier, notes = fitted.classifier, [*fitted.notes, *(first.notes if first else [])]
+    with collecting_notes() as notes:
+        classifier = fitted.classifier.without_idle_columns()
+    notes = [*fitted.notes, *notes, *(first.notes if first else [])]
     if not classifier.scorer.has_exact_shap:
         surrogate = fit_surrogate(
             classifier.scorer, classifier.preparation, first.cases if first else cases, seed

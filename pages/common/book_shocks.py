@@ -52,8 +52,14 @@ def whole_book(draft: Draft, work: Work[RiskResult]) -> None:
     segment, exposure = _scope(draft, work)
     with st.container(horizontal=True):
         if st.button("Add scenario", type="primary", disabled=not shocks):
-            name = name.strip() or f"Scenario {len(scenarios) + 1}"
-            scenarios.pop(name, None)
+            twins = [
+                one.name
+                for one in scenarios.values()
+                if (one.shocks, one.segment) == (shocks, segment)
+            ]
+            name = name.strip() or next(iter(twins), f"Scenario {len(scenarios) + 1}")
+            for replaced in (name, *twins):
+                scenarios.pop(replaced, None)
             scenarios[name] = Scenario(name=name, shocks=shocks, segment=segment)
         st.button("Clear scenarios", on_click=scenarios.clear, disabled=not scenarios)
     if not scenarios:
@@ -74,9 +80,8 @@ def whole_book(draft: Draft, work: Work[RiskResult]) -> None:
             display.answer(desk_tables.scenario_finding(done.result, words))
         display.grid(desk_tables.scenario_rows(done.result, words))
         st.caption(
-            "Totals are over every row of the file, finished or not; use a segment for the live "
-            "ones. Rows out of range hold values that "
-            "training never saw."
+            "Totals are over every row of the file, finished or not; “Only where” can narrow them "
+            "to the live ones. Rows out of range hold values that training never saw."
         )
 
 

@@ -12,7 +12,7 @@ from core.data.text import BLANK
 from core.explain import editing
 from core.explain.changes import find_changes, limits_of, locked_at_first
 from core.explain.waterfall import waterfall
-from core.output.desk_tables import advice_text, case_finding
+from core.output.desk_tables import advice_heading, advice_text, case_finding, changes_text
 from core.output.escaping import for_markdown
 from core.output.figures import desk, explanations
 from core.study.draft import Draft
@@ -45,12 +45,15 @@ def one_case(draft: Draft, work: Work[RiskResult]) -> None:
             if more.open:
                 with more:
                     _fields(rest, before, edits)
-        st.button("Undo all edits", on_click=edits.clear)
     after = before | {name: value for name, value in edits.items() if name in before}
     cases = [editing.variants(model, values) for values in (before, after)[: 1 + (after != before)]]
     with top:
         display.answer(case_finding(work.result, cases, label))
     with results:
+        if changed := {name: value for name, value in after.items() if value != before[name]}:
+            listed, undo = st.columns([3, 1], vertical_alignment="center")
+            listed.write(for_markdown(f"You changed {changes_text(before, changed)}."))
+            undo.button("Undo all edits", on_click=edits.clear, width="stretch")
         for text in editing.out_of_range(model, after):
             st.warning(for_markdown(text))
         why, changes, curve = lazy_tabs(
@@ -112,11 +115,13 @@ def _field(plan: Plan, now: Any) -> Any:
         chosen_day = held(_date_input, label, key, day)
         return now if chosen_day == day else chosen_day and pd.Timestamp(chosen_day)
     step = 1.0 if plan.whole and plan.spread < 50 else float(f"{plan.spread / 10:.1g}")
-    return held(_number_input, label, key, None if now is None else float(now), step=step)
+    digits = "%.6g" if max(abs(plan.low), abs(plan.high)) < 1e4 else "%.10g"
+    number = None if now is None else float(now)
+    return held(_number_input, label, key, number, step=step, format=digits)
 
 
 def _number_input(label: str, **options: Any) -> Any:
-    return st.number_input(label, value=None, format="%.10g", placeholder=BLANK, **options)
+    return st.number_input(label, value=None, placeholder=BLANK, **options)
 
 
 def _date_input(label: str, **options: Any) -> Any:
@@ -146,6 +151,8 @@ def _changes(
     limits = limits_of(locked, rising, falling)
     advice = find_changes(model, values, work.table.frame, limits)
     with found:
+        if advice:
+            st.write(advice_heading(work.result, editing.variants(model, values)))
         for place, one in enumerate(advice):
             text, button = st.columns([5, 1], vertical_alignment="center")
             text.write(for_markdown(advice_text(one, values)))

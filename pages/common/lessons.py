@@ -15,14 +15,13 @@ from core.output.figures.contrasts import contrasts
 from core.output.lesson_figures import beside_the_study
 from core.study.comparison_result import Comparison
 from core.study.contrasts import DEMONSTRATIONS
-from core.study.draft import Draft
-from core.study.lessons import LESSONS, Lesson
+from core.study.lessons import LESSONS
 from core.study.result import RiskResult
 from core.study.uplift_grid_result import UpliftGrid
 
 from . import display
-from .inputs import open_tab
 from .learning import show_learning, show_live_learning
+from .lesson_hand_over import try_lesson
 from .q_learning import show_live_rewards, show_q_learning
 from .two_stage import show_buckets
 from .visitors import current_workspace
@@ -40,7 +39,7 @@ def show_lesson(name: str) -> None:
         if st.button("Run it live", type="primary"):
             submit(key, run_lesson, name)
         if st.button("Try it on my file"):
-            _carry_over(lesson)
+            try_lesson(lesson)
         st.caption(f"On the sample “{lesson.sample.title}”. After {lesson.source}.")
     watch(key, _show_live)
     if done := workspace.done(key):
@@ -73,17 +72,6 @@ def show_demonstration(name: str) -> None:
                 st.markdown(f"{contrast.figure}:  \n**{getattr(contrast, side).text()}**")
     if done:
         display.chart(contrasts(done.result), caption="Brackets and whiskers are 95% intervals.")
-
-
-def _carry_over(lesson: Lesson) -> None:
-    workspace = current_workspace()
-    if workspace.draft is None:
-        workspace.choices["set up next file"] = lesson.set_up
-        st.switch_page("pages/data.py")
-    draft: Draft = workspace.draft
-    lesson.set_up(draft)
-    open_tab("models", "Compare many")
-    st.switch_page(f"pages/{lesson.page}.py")
 
 
 def _show_live(news: dict[str, Any]) -> None:

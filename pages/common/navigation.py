@@ -6,6 +6,7 @@ from core.base.errors import UserError, counted
 from core.output.escaping import for_markdown
 
 from .inputs import PAGE_KEY
+from .lesson_hand_over import NOTICE_KEY
 from .sessions import ERASED_KEY
 from .visitors import clear_workspace, current_workspace, idle_minutes
 
@@ -50,6 +51,8 @@ def main() -> None:
             "Your files and results have been erased, either in another tab or after "
             f"{idle_minutes():g} idle minutes."
         )
+    if notice := current_workspace().choices.pop(NOTICE_KEY, None):
+        st.toast(notice, duration="long")
     _sidebar()
     st.session_state[PAGE_KEY] = page.title
     try:

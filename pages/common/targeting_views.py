@@ -74,7 +74,7 @@ def show_groups(
     display.chart(
         figures.kinds_map(roster.uplift[rows], roster.risk[rows], result.recipe.seed),
         "Four kinds of people",
-        f"The dots are {shown}the {len(rows):,} eligible; the counts are of all. The action is "
+        f"The dots are {shown}the {len(rows):,} eligible, who are all counted above. The action is "
         f"predicted to help persuadables, and to harm those not to be disturbed, by at least "
         f"{LEAST_CHANGE * 100:g} points. The rest are sure things, or lost causes if their risk "
         f"is over {EVEN_CHANCE:.0%}.",
@@ -155,6 +155,6 @@ def _offer(work: Work[UpliftResult], listed: pd.DataFrame, label: str, suffix: s
         st.caption(for_markdown(f"{shown}The file has all {len(listed):,}, with every column."))
     percent = st.column_config.NumberColumn(format="percent", step=0.001)
     display.grid(
-        lists.with_names(listed.head(ROWS_SHOWN), table, identifier),
+        lists.with_names(listed.head(ROWS_SHOWN).round(3), table, identifier),
         column_config=dict.fromkeys((lists.UPLIFT, lists.RISK, lists.LISTED), percent),
     )

@@ -44,7 +44,11 @@ def show_uplift_result(result: UpliftResult, with_answer: bool = True) -> None:
             curve, tenths = st.columns(2)
             with curve:
                 curves = {"By uplift": summary.curve, "By risk": summary.risk_curve}
-                display.chart(figures.qini(curves), "Qini curve")
+                caption = (
+                    f"It ends at the average effect among the {summary.held_out_rows:,} rows that "
+                    "were ranked."
+                )
+                display.chart(figures.qini(curves), "Qini curve", caption)
             with tenths:
                 display.chart(figures.deciles(summary.deciles), "Uplift by tenth")
             display.chart(

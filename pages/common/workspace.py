@@ -88,8 +88,6 @@ class Workspace:
         # A file that could not be modelled must not push out one that was worked on.
         self.earlier_drafts = sorted(earlier, key=lambda one: one.target is None)[:EARLIER_DRAFTS]
         self.draft, self.refused = draft, None
-        if set_up := self.choices.pop("set up next file", None):
-            set_up(draft)
 
     def begin(self, name: str, work: Task[Any]) -> None:
         if name in self.latest:

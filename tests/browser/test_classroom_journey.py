@@ -30,6 +30,7 @@ def test_five_lessons_and_a_demonstration_run_live(page):
     choose(page, "Lesson", LESSONS["hybrid"].title)
     press(page, "Try it on my file")
     open_table(page, None, "German credit")
-    page.goto("/features")
+    press(page, "Try the lesson")
+    see(page, "methods are filled in")
     see(page, "Hybrid selection")
     expect(page.get_by_text("Q-learning")).to_have_count(0)

@@ -86,3 +86,18 @@ def test_a_rare_best_grade_is_not_pooled_with_the_rare_worst():
     points = [rows["Points"][[holds(name, g) for name in rows["Bin"]]].item() for g in "ABCDEFG"]
     assert points == sorted(points, reverse=True)
     assert points[0] > points[-1]
+
+
+def test_a_column_without_points_is_not_needed_for_scoring():
+    frame = loans(3000)
+    frame.insert(1, "idle", np.arange(3000) % 2)
+    frame["bad"] = np.repeat(frame["bad"].to_numpy()[::2], 2)  # so that `idle` tells nothing
+    table = table_of(frame)
+    model = run(risk_recipe("scorecard"), table).model
+    card = points_table(model)
+    assert {plan.name for plan in model.plans} == set(card["Column"][1:]) >= {"debt", "job"}
+    assert "idle" not in set(card["Column"])
+    for row in range(5):
+        bins = card[1:].itertuples()
+        earned = sum(one.Points for one in bins if holds(one.Bin, frame[one.Column][row]))
+        assert card_scores(model, table.frame)[row] == card["Points"][0] + earned

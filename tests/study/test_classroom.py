@@ -1,4 +1,5 @@
-from examples import loans, risk_recipe, stage, table_of
+import pytest
+from examples import COACHED, STAYED, loans, risk_recipe, staff, stage, table_of
 
 from core.data.preparation import Binning
 from core.study import demonstrations
@@ -34,8 +35,11 @@ def test_only_a_slow_choice_is_announced():
     assert "minutes" in long_wait(with_roles(risk_recipe(study), table), table)
 
 
-def test_a_lesson_keeps_the_users_forced_columns_and_bins():
-    own = {"forced_in": ("debt",), "forced_out": ("noise",), "binning": Binning(kind="quantile")}
-    draft = Draft(table_of(loans()), stage=stage("tree", "lasso", "smote", max_features=2, **own))
-    LESSONS["dqn"].set_up(draft)
-    assert draft.stage == stage("dqn", **own)
+@pytest.mark.parametrize("name", LESSONS)
+def test_trying_a_lesson_leaves_the_models_in_use_as_they_are(name):
+    own = {"forced_in": ("skill",), "forced_out": ("team",), "binning": Binning(kind="quantile")}
+    draft = Draft(table_of(staff()[0]), treatment=COACHED, stage=stage("tree", "lasso", **own))
+    draft.set_target(STAYED)
+    before = (draft.risk_recipe(), draft.uplift_recipe())
+    LESSONS[name].set_up(draft)
+    assert (draft.risk_recipe(), draft.uplift_recipe()) == before

@@ -114,7 +114,10 @@ def waterfall(found: Waterfall, unit: str = LOG_ODDS) -> go.Figure:
     names = ["The average case", *(step.label for step in found.steps), "This case"]
     low, high = min(*starts, found.end), max(*starts, found.end)
     room = max(high - low, 0.1)
-    x = axis(f"Score ({unit})", range=[low - 0.15 * room, high + 0.35 * room])
+    x = axis(
+        f"{unit.capitalize()}: further right is likelier",
+        range=[low - 0.15 * room, high + 0.35 * room],
+    )
     y = named_axis(names, autorange="reversed")
     return figure([steps, ends], x, y, height_for(len(names)), showlegend=False)
 

@@ -13,6 +13,7 @@ from ..escaping import for_chart
 from .style import (
     AS_SHARE,
     DIVERGING,
+    LIGHT_DIVERGING,
     ORANGE,
     axis,
     bars,
@@ -79,7 +80,8 @@ def heatmap(matrix: pd.DataFrame) -> go.Figure:
         "y": names,
         "zmin": -1,
         "zmax": 1,
-        "colorscale": DIVERGING,
+        "colorscale": LIGHT_DIVERGING if count <= 16 else DIVERGING,
+        "textfont": {"color": "#111111"},
         "colorbar": {"len": 260, "lenmode": "pixels", "y": 1, "yanchor": "top", "thickness": 12},
         "hovertemplate": "%{y}<br>%{x}<br>%{z:.2f}<extra></extra>",
         "texttemplate": "%{z:.2f}" if count <= 16 else "",
