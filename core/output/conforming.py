@@ -52,8 +52,9 @@ def _in_training_spelling(column: "pd.Series[str]", plan: CategoryPlan) -> "pd.S
 
 
 def _check_decimal_mark(column: "pd.Series[float]", plan: NumberPlan) -> None:
-    usual, middle = abs(plan.median) + plan.spread, column.abs().median()
-    if middle and not usual / 100 < middle < usual * 100:
+    """The other mark would make the values a thousand times larger or smaller."""
+    ratio = (middle := column.abs().median()) / (abs(plan.median) + plan.spread)
+    if 2 < abs(np.log10(ratio or 1)) < 4 and not (ratio > 1 and middle <= plan.high):
         raise SettingNeededError(
             f"“{plan.name}” reads as about {middle:,.6g}, where training had about "
             f"{plan.median:,.6g}; choose the decimal mark.",

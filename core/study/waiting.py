@@ -47,7 +47,7 @@ def expected_seconds(recipe: Recipe, table: Table) -> float:
     if not isinstance(task, RiskTask):
         fits = 8 if len(table) > THREE_FOLDS_ABOVE else 2 * split.folds
         quick = _QUICK_UPLIFT[0] + _QUICK_UPLIFT[1] * cells
-        seconds = fits * (quick if task.is_quick else 2 * _seconds(task.stage, cells))
+        seconds = fits * (quick if task.is_quick else _seconds(task.stage, cells))
     else:
         grid = recipe.grid or Grid()
         fits = folds * grid.repeats if recipe.grid else folds + 1

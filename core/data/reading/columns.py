@@ -1,6 +1,7 @@
 """A parsed column's values, with notes on what could not be read."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ...base.arrays import Floats
+from ...base.arrays import Flags, Floats
 from ...base.errors import counted, quoted
 from ...base.reporter import note
 from ..names import mentions
@@ -55,16 +56,20 @@ def measured_column(
     if missing_codes and parsed.kind == "number":  # "-9" also means "-9.00"
         codes = parse_numbers(pa.array(missing_codes)).values("usual")
         values = np.where(np.isin(values, codes), np.nan, values)
-    mend = _on_one_scale if parsed.kind == "number" else _in_their_century
-    values = mend(name, vocabulary, values)
-    return pd.Series(values.take(vocabulary.codes), copy=False), _described(name, parsed, values)
-
-
-def _on_one_scale(name: str, vocabulary: Vocabulary, values: Floats) -> Floats:
-    """Among percentages such as 13.5%, a plain 0.12 is 12%."""
     signed = np.asarray(pc.ends_with(vocabulary.texts, "%").fill_null(False))
-    if not signed.any():
-        return values
+    if parsed.kind == "number" and signed.any():
+        values = _on_one_scale(name, vocabulary, values, signed)
+    if parsed.kind == "date":
+        if pc.all(pc.match_substring_regex(vocabulary.texts[:100], SERIAL_DAY)).as_py():
+            note(f"“{name}” holds a spreadsheet's day numbers, which were read as dates.")
+        if mentions(name, r"dob|birth\w*|born"):
+            values = _born_already(vocabulary, values)
+    summary = replace(_described(name, parsed, values), is_percentage=bool(signed.any()))
+    return pd.Series(values.take(vocabulary.codes), copy=False), summary
+
+
+def _on_one_scale(name: str, vocabulary: Vocabulary, values: Floats, signed: Flags) -> Floats:
+    """Among percentages such as 13.5%, a plain 0.12 is 12%."""
     plain = ~signed & (np.abs(values) > 0)
     if not plain.any() or np.abs(values[plain]).max() > 1 or np.nanmedian(values[signed]) < 2:
         return values
@@ -73,13 +78,10 @@ def _on_one_scale(name: str, vocabulary: Vocabulary, values: Floats) -> Floats:
     return np.where(plain, (values * 100).round(12), values)
 
 
-def _in_their_century(name: str, vocabulary: Vocabulary, values: NDArray[Any]) -> NDArray[Any]:
-    """Nobody is born in the future: 25/03/45 is in 1945."""
-    if pc.all(pc.match_substring_regex(vocabulary.texts[:100], SERIAL_DAY)).as_py():
-        note(f"“{name}” holds a spreadsheet's day numbers, which were read as dates.")
-    if not mentions(name, r"dob|birth\w*|born"):
-        return values
-    early = (values > np.datetime64("today")) & (values < np.datetime64("2050"))
+def _born_already(vocabulary: Vocabulary, values: NDArray[Any]) -> NDArray[Any]:
+    """Nobody is born in the future, so 25/03/45 is in 1945."""
+    has_century = np.asarray(pc.match_substring_regex(vocabulary.texts, r"\d{4}").fill_null(False))
+    early = (values > np.datetime64("today")) & ~has_century
     return np.where(early, pd.DatetimeIndex(values) - pd.DateOffset(years=100), values)
 
 
@@ -99,8 +101,7 @@ def _described(name: str, parsed: Parsed, values: NDArray[Any]) -> Column:
             f"In “{name}”, {quoted(codes)} may stand for “unknown”; if so, the read settings can "
             "make it a blank."
         )
-    is_percentage = bool(pc.any(pc.ends_with(parsed.vocabulary.texts[:100], "%")).as_py())
-    return Column(name, kind, missing, len(distinct), codes, is_percentage)
+    return Column(name, kind, missing, len(distinct), codes)
 
 
 def is_constant(column: Column) -> bool:
