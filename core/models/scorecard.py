@@ -178,7 +178,7 @@ def _scale_order(plan: Plan) -> list[int]:
     """The slots from low to high, if they form a scale such as A to G, or A1 to G5."""
     if isinstance(plan, NumberPlan):
         return list(range(len(plan.edges) + 1))
-    if not all(re.fullmatch(r"[A-Z]|[A-Z]?\d+", level) for level in plan.levels):
+    if not all(re.fullmatch(r"[A-Z]\d?|\d+", level) for level in plan.levels):
         return []
     return sorted(range(len(plan.levels)), key=lambda slot: natural_key(plan.levels[slot]))
 

@@ -62,9 +62,13 @@ def one_case(draft: Draft, work: Work[RiskResult]) -> None:
     if why.open:
         with why:
             unit = explanations.score_unit(len(work.result.summary.classes))
-            titles = ("After", "Before") if cases[1:] else ("",)
-            for case, title in zip(reversed(cases), titles, strict=True):
-                display.chart(explanations.waterfall(waterfall(model, case, label), unit), title)
+            unedited = draft.remembered(
+                ("waterfall", work.result, row, label), lambda: waterfall(model, cases[0], label)
+            )
+            if changed:
+                edited = waterfall(model, cases[1], label)
+                display.chart(explanations.waterfall(edited, unit), "After")
+            display.chart(explanations.waterfall(unedited, unit), "Before" if changed else "")
     if changes.open:
         with changes:
             _changes(draft, work, after, edits)

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
-import pyarrow
+import pyarrow as pa
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
@@ -36,7 +36,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # Starlette would move any upload over 1 MB to a temporary file.
     MultiPartParser.spool_max_size = sys.maxsize
     # Arrow's own allocator keeps much of what a large file freed, long after it has expired.
-    pyarrow.set_memory_pool(pyarrow.system_memory_pool())
+    pa.set_memory_pool(pa.system_memory_pool())
     logging.setLogRecordFactory(_record_without_error_message)
     job_queue().warm()
     expiry = asyncio.create_task(_expire_workspaces())
