@@ -1,6 +1,6 @@
 """Times start-up, every page and click, every command, and every method on four shapes of table.
 
-Name any of start, clicks, commands and methods to run only those.
+Name any of start, clicks, commands, methods and comparisons to run only those.
 """
 
 import logging
@@ -16,7 +16,7 @@ from streamlit.runtime.pages_manager import PagesManager
 
 from core.balance.catalogue import SAMPLERS
 from core.data.samples import SAMPLES
-from core.jobs.calls import run_demonstration, run_lesson
+from core.jobs.calls import run_comparison, run_demonstration, run_lesson, run_study_grid
 from core.models.catalogue import MODELS
 from core.selection.catalogue import SELECTORS
 from core.study.contrasts import DEMONSTRATIONS
@@ -178,7 +178,20 @@ def methods():
         time_all(f"uplift `auto` with `{name}`", Draft.uplift_recipe, **choices)
 
 
+def comparisons():
+    """The pages' comparisons as they first stand, at 150,000 × 60."""
+    draft = Draft.suggested(table_of(made_up(150_000, 51, 8)))
+    heading("Comparison", "Seconds", "Foretold")
+    for title, call, recipe in (
+        ("Features", run_comparison, draft.selection_recipe()),
+        ("Compare many", run_comparison, draft.grid_recipe()),
+        ("The study's grid", run_study_grid, draft.uplift_grid_recipe()),
+    ):
+        seconds = timed(call, recipe, draft.table)[1]
+        row(title, f"{seconds:.1f}", f"{expected_seconds(recipe, draft.table):.0f}")
+
+
 if __name__ == "__main__":
-    for part in (start, clicks, commands, methods):
+    for part in (start, clicks, commands, methods, comparisons):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

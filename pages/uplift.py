@@ -51,7 +51,8 @@ with st.container(horizontal=True):
     about = "LGWUM on five classifiers: plain, filtered, and filtered with K-Means SMOTE."
     if st.button("Run the study's grid", help=about):
         start("uplift grid", run_study_grid, draft.uplift_grid_recipe(), draft.table)
-warn_of_wait(draft, Draft.uplift_recipe)
+warn_of_wait(draft, Draft.uplift_recipe, "Training")
+warn_of_wait(draft, Draft.uplift_grid_recipe, "The study's grid")
 watch("uplift")
 watch("uplift grid", lambda news: display.grid(uplift_grid_rows(news["grid"])) if news else None)
 

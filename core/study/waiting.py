@@ -34,10 +34,10 @@ _OWN_EFFORTS = {"q-learning": {"episodes": 60}, "dqn": {"steps": 800_000}}
 _SLOW_CHOICES = {("preset", "study"): 960.0, ("reward_model", "forest"): 60.0}
 
 
-def long_wait(recipe: Recipe, table: Table) -> str | None:
+def long_wait(recipe: Recipe, table: Table, subject: str = "This") -> str | None:
     """A sentence to show before starting, if the run will be long."""
     seconds = expected_seconds(recipe, table)
-    return f"This may take {duration(seconds)}." if seconds > LONG_SECONDS else None
+    return f"{subject} may take {duration(seconds)}." if seconds > LONG_SECONDS else None
 
 
 def expected_seconds(recipe: Recipe, table: Table) -> float:

@@ -30,10 +30,12 @@ def start(name: str, call: Callable[..., Any], recipe: Recipe, table: Table, *mo
     workspace.begin(name, Work(job, table, recipe))
 
 
-def warn_of_wait(draft: Draft, recipe_now: Callable[[Draft], Recipe]) -> None:
+def warn_of_wait(
+    draft: Draft, recipe_now: Callable[[Draft], Recipe], subject: str = "This"
+) -> None:
     """Say so, before the button is pressed, if the settings will take long to run."""
     with suppress(UserError):  # pressing the button says what is missing
-        if sentence := long_wait(recipe_now(draft), draft.table):
+        if sentence := long_wait(recipe_now(draft), draft.table, subject):
             st.caption(sentence)
 
 
