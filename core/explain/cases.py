@@ -17,6 +17,12 @@ def id_column(table: Table, roles: Mapping[str, ColumnRole]) -> str | None:
     return next((name for name in named if name in table.columns), None)
 
 
+def key_column(table: Table, roles: Mapping[str, ColumnRole]) -> str | None:
+    """An ID that finds one row. One that repeats would always find a person's first."""
+    ids = (table.columns.get(name) for name, role in roles.items() if role.role == "id")
+    return next((one.name for one in ids if one and one.distinct + one.missing == len(table)), None)
+
+
 def case_name(table: Table, identifier: str | None, row: int) -> str:
     """What the user would type to find this row: its ID, or else its number counted from 1."""
     if identifier is None:

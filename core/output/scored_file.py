@@ -123,7 +123,10 @@ def _performance(result: RiskResult, table: Table, added: pd.DataFrame) -> dict[
     known = labels >= 0
     if len(np.unique(labels[known])) < len(target.groups):
         return {}
-    if table.digest == result.summary.data_digest:
+    if (table.digest, table.settings.sheet) == (
+        result.summary.data_digest,
+        result.recipe.read.sheet,
+    ):
         note(
             "This is the training file, so its risks are not held out and no performance is given."
         )

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.explain.cases import case_name, find_case, id_column, risky_row
+from core.explain.cases import case_name, find_case, key_column, risky_row
 from core.output.escaping import for_markdown
 from core.study.draft import Draft
 from core.study.result import RiskResult
@@ -13,8 +13,8 @@ from .workspace import Work
 
 def case_picker(draft: Draft, work: Work[RiskResult]) -> int:
     """The row's position in the table. Every page that asks shows the same case."""
-    identifier = id_column(work.table, work.result.recipe.roles)
-    key = f"case {work.table.digest}"
+    identifier = key_column(work.table, work.result.recipe.roles)
+    key = f"case {work.table.digest} {identifier}"
     if not (typed := draft.choices.get(key)):
         assert work.result.evidence is not None
         row = risky_row(work.result.evidence.explanation, work.table, identifier)

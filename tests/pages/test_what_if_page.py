@@ -65,3 +65,9 @@ def test_a_date_that_means_still_open_is_shown_and_a_scorecard_states_its_points
     visit.go("explore").set("selectbox", "Column", "due")
     visit.go("explain", explain="One column").set("selectbox", "Column", "due")
     visit.go("cut_off", **{"cut-off": "Vintages"})
+
+
+def test_every_row_of_a_person_with_several_can_be_reached(visit):
+    frame = loans().assign(loan_id=[f"L{row // 3}" for row in range(600)])
+    trained(visit.upload(frame)).go("what_if").set("text_input", "Row number", "2")
+    assert visit.widget("number_input", "debt").value == frame["debt"][1]
