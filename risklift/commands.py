@@ -11,7 +11,7 @@ from core.base.errors import UserError
 from core.base.reporter import announce, collecting_notes, note, reporting
 from core.data.reading.read import read_bytes, read_path
 from core.data.roles import with_overrides
-from core.data.settings import ReadSettings, SettingNeededError
+from core.data.settings import ReadSettings, SettingNeededError, merged_codes
 from core.data.table import Table
 from core.data.target import OUTCOME, TREATMENT, Target
 from core.data.target_choice import resolve_target
@@ -184,9 +184,8 @@ def _read_settings(options: Namespace, base: ReadSettings | None = None) -> Read
     changes = {name: given[name] for name in ReadSettings.model_fields if name in given}
     if changes.get("separator") in ("tab", r"\t"):
         changes["separator"] = "\t"
-    codes = dict(base.missing_codes)
-    for column, code in _pairs(options, "missing"):
-        codes[column] = (*codes.get(column, ()), code)
+    added = ({column: (code,)} for column, code in _pairs(options, "missing"))
+    codes = merged_codes(base.missing_codes, *added)
     return base.but(
         **changes, kinds=base.kinds | dict(_pairs(options, "kind")), missing_codes=codes
     )

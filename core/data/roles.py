@@ -87,6 +87,10 @@ def features(roles: Mapping[str, ColumnRole]) -> list[str]:
     return [name for name, role in roles.items() if role.role == "feature"]
 
 
+def id_columns(table: Table, roles: Mapping[str, ColumnRole]) -> list[str]:
+    return [name for name, role in roles.items() if role.role == "id" and name in table.columns]
+
+
 def role_notes(roles: Mapping[str, ColumnRole]) -> list[str]:
     """What was set aside and why: one note for each reason, naming every column."""
     groups: dict[tuple[str, str], list[str]] = defaultdict(list)

@@ -99,3 +99,7 @@ SAMPLES = (
         target=_two_values("bankrupt", "Yes", "No"),
     ),
 )
+
+
+def sample_named(name: str) -> Sample:
+    return next(sample for sample in SAMPLES if sample.name == name)

@@ -1,5 +1,6 @@
 """How a file is to be read."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 from pydantic import Field
@@ -26,6 +27,15 @@ class ReadSettings(Value):
     totals_row: bool | None = None  # whether the last row holds totals and is left out
     kinds: dict[str, Kind] = {}
     missing_codes: dict[str, tuple[str, ...]] = {}
+
+
+def merged_codes(*sources: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    """Each column's codes for a missing value, from all the sources in turn."""
+    merged: dict[str, tuple[str, ...]] = {}
+    for source in sources:
+        for column, codes in source.items():
+            merged[column] = (*merged.get(column, ()), *codes)
+    return merged
 
 
 class SettingNeededError(UserError):

@@ -22,9 +22,7 @@ class Column:
     distinct: int
     suspected_codes: tuple[str, ...] = ()  # values such as "-9" that may stand for "unknown"
     is_percentage: bool = False  # its numbers were written with a % sign
-    is_guessed: bool = (
-        False  # its cells could be read with either decimal mark, or either date order
-    )
+    is_guessed: bool = False  # its decimal mark, or its order of day and month, was a guess
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +55,9 @@ class Table:
 
     def typed(self) -> pd.DataFrame:
         """The rows and columns of `frame` as they were typed. Headers may be blank or repeated."""
+        known = self.settings.but(encoding=self.found.encoding, sheet=self.found.sheet)
         with collecting_notes():  # they were made when the table was first read
-            columns = read_cells(self.source, self.settings).columns
+            columns = read_cells(self.source, known).columns
         typed = pd.DataFrame(dict(enumerate(column.cells.to_pandas() for column in columns)))
         headers = [column.header for column in columns] if self.found.header_line else self.columns
         return typed.set_axis(list(headers), axis="columns")

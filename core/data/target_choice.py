@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from ..base.errors import UserError, quoted
 from ..base.reporter import note
 from .names import mentions, protected_trait, reads_as
+from .reading.spelling import NO_WORDS, YES_WORDS
 from .table import Table
 from .target import MAX_CLASSES, OUTCOME, TARGET, TREATMENT, Target, Wording, checked_counts
 
-_YES = "1|y|yes|t|true"
-_NO = "0|n|no|f|false"
+_YES = "|".join(("1", *YES_WORDS))
+_NO = "|".join(("0", *NO_WORDS))
 _BAD = (
     r"bad|default\w*|charged? off|chargeoff|writ\w+ off|delinquent|non performing|npl|bankrupt\w*"
     r"|insolvent|fail\w*|fraud\w*|loss|doubtful|substandard|attrit\w*|churn\w*|left|leaver?"

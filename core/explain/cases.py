@@ -6,21 +6,20 @@ import numpy as np
 
 from ..base.errors import UserError
 from ..data.reading.spelling import fold, number_label
-from ..data.roles import ColumnRole
+from ..data.roles import ColumnRole, id_columns
 from ..data.table import Table
 from ..data.text import cell_text
 from ..study.result import Explanation
 
 
 def id_column(table: Table, roles: Mapping[str, ColumnRole]) -> str | None:
-    named = (name for name, role in roles.items() if role.role == "id")
-    return next((name for name in named if name in table.columns), None)
+    return next(iter(id_columns(table, roles)), None)
 
 
 def key_column(table: Table, roles: Mapping[str, ColumnRole]) -> str | None:
     """An ID that finds one row. One that repeats would always find a person's first."""
-    ids = (table.columns.get(name) for name, role in roles.items() if role.role == "id")
-    return next((one.name for one in ids if one and one.distinct + one.missing == len(table)), None)
+    ids = (table.columns[name] for name in id_columns(table, roles))
+    return next((one.name for one in ids if one.distinct + one.missing == len(table)), None)
 
 
 def case_name(table: Table, identifier: str | None, row: int) -> str:

@@ -10,16 +10,14 @@ import pandas as pd
 from ..base.errors import quoted
 from ..base.reporter import note
 from ..data.preparation import CategoryPlan, NumberPlan
-from ..data.reading.spelling import fold
+from ..data.reading.spelling import NO_WORDS, YES_WORDS, fold
 from ..data.settings import SettingNeededError
 from ..data.table import Table
 from ..study.result import Result, Summary
 
 LARGEST_FRACTION = 1.5  # that nine rows in ten stay under
 FEW_ROWS = 20
-_TRUTHS = dict.fromkeys(("y", "yes", "t", "true"), "1") | dict.fromkeys(
-    ("n", "no", "f", "false"), "0"
-)
+_TRUTHS = dict.fromkeys(YES_WORDS, "1") | dict.fromkeys(NO_WORDS, "0")
 
 
 def as_in_training(table: Table, result: Result) -> Table:

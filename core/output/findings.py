@@ -22,14 +22,16 @@ def tested_on(summary: Summary) -> str:
 
 
 def balance_finding(target: Target, counts: list[int]) -> str:
-    rows, rarest, ratio = sum(counts), counts.index(min(counts)), max(counts) / min(counts)
-    share = f"{min(counts) / rows:.1%} of the {rows:,} rows have"
+    rows, ratio = sum(counts), max(counts) / min(counts)
+
+    def share(label: int) -> str:
+        held = f"{target.column} = {target.names[label]}"
+        return f"{counts[label] / rows:.1%} of the {rows:,} rows have {held}"
+
     if ratio < 1.25:
-        event = f"{counts[-1] / rows:.1%} of the {rows:,} rows have {target.column}"
-        return f"The classes are about even: {event} = {target.names[-1]}."
+        return f"The classes are about even: {share(-1)}."
     return (
-        f"{share} {target.column} = {target.names[rarest]}, the rarest class: an imbalance of "
-        f"{ratio:.1f} to 1."
+        f"{share(counts.index(min(counts)))}, the rarest class: an imbalance of {ratio:.1f} to 1."
     )
 
 

@@ -10,7 +10,7 @@ from ..base.reporter import announce, note
 from ..data.preparation import CategoryPlan
 from ..data.reading.read import read_table
 from ..data.reading.spelling import fold
-from ..data.settings import Kind, ReadSettings
+from ..data.settings import Kind, ReadSettings, merged_codes
 from ..data.table import Table
 from ..evaluation.thresholds import decide
 from ..explain.points import card_of, card_scores
@@ -31,10 +31,8 @@ def read_for_scoring(
     """The file with the model's columns read as they were in training, whatever its dialect."""
     expected: dict[str, Kind] = {plan.name: plan.kind for plan in result.model.plans}
     settings, trained = settings or ReadSettings(), result.recipe.read.missing_codes
-    codes = settings.missing_codes | {
-        column: (*trained[column], *settings.missing_codes.get(column, ()))
-        for column in trained.keys() & expected.keys()
-    }
+    needed = {column: codes for column, codes in trained.items() if column in expected}
+    codes = merged_codes(needed, settings.missing_codes)
     table = read_table(source, name, settings.but(missing_codes=codes), expected)
     if absent := [name for name in expected if name not in table.columns]:
         raise UserError(

@@ -49,8 +49,8 @@ _LOANS = (
     "loans?|credit\\w*|debt\\w*|default\\w*|mortgage|delinq\\w*|repay\\w*|bankrupt\\w*|collateral"
 )
 _STAFF = (
-    "attrition|left|turnover|stayed|employees?|staff|over "
-    "?time|coach\\w*|promot\\w*|department|satisfaction"
+    "attrition|left|turnover|stayed|employees?|staff|over ?time"
+    "|coach\\w*|promot\\w*|department|satisfaction"
 )
 
 

@@ -17,7 +17,7 @@ from ..base.reporter import progress
 from ..data.preparation import Preparation
 from ..data.reading.read import read_table
 from ..data.roles import features, suggest_roles
-from ..data.samples import SAMPLES
+from ..data.samples import sample_named
 from ..data.target import Target, label_rows
 from ..evaluation.intervals import Bootstrap, Estimate
 from ..evaluation.metrics import Predictions, estimates, measure
@@ -128,7 +128,7 @@ def confounded_treatment(seed: int) -> list[Contrast]:
 
 
 def _sample(name: str) -> tuple[Floats, Integers]:
-    sample = next(sample for sample in SAMPLES if sample.name == name)
+    sample = sample_named(name)
     table = sample.read()
     frame = table.frame[features(suggest_roles(table, sample.target))]
     return Preparation.learn(frame).encode(frame), label_rows(table, sample.target)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from ..data.samples import SAMPLES, Sample
+from ..data.samples import Sample, sample_named
 from ..data.splits import Split
 from .draft import Draft
 from .recipe import Choice, Grid, Recipe, RiskTask, Stage
@@ -39,7 +39,7 @@ class Lesson:
 
     @property
     def sample(self) -> Sample:
-        return next(sample for sample in SAMPLES if sample.name == self.sample_name)
+        return sample_named(self.sample_name)
 
 
 def _choices(*names: str) -> tuple[Choice, ...]:

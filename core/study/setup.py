@@ -6,7 +6,7 @@ from ..base.arrays import Integers
 from ..base.errors import UserError, quoted
 from ..base.reporter import note
 from ..data.cases import Cases, gather_cases
-from ..data.roles import features, role_notes, suggest_roles
+from ..data.roles import features, id_columns, role_notes, suggest_roles
 from ..data.table import Table
 from ..data.target import MIN_CLASS_ROWS, OUTCOME, TREATMENT, label_rows
 from ..uplift.classes import CLASSES, MEANINGS, four_classes
@@ -62,8 +62,7 @@ def cases_for(recipe: Recipe, table: Table, labels: Integers, class_count: int) 
         note(f"Not used, having no role in the recipe: {quoted(unknown)}.")
     for text in (*table.notes, *role_notes(recipe.roles)):
         note(text)
-    roles = recipe.roles.items()
-    ids = [name for name, role in roles if role.role == "id" and name in table.columns]
+    ids = id_columns(table, recipe.roles)
     return gather_cases(table, names, labels, class_count, date_column, ids)
 
 

@@ -34,8 +34,9 @@ def one_case(draft: Draft, work: Work[RiskResult]) -> None:
     form, results = st.columns([2, 3], gap="medium")
     with form:
         row, label = _starting_point(draft, work)
-        before = editing.typical_values(model)
-        if row is not None:
+        if row is None:
+            before = editing.typical_values(model)
+        else:
             before = editing.values_of(model, work.table.frame, row)
         edits = draft.entries_for(work.table, f"edits {row}")
         plans = editing.most_influential_first(model, work.result.summary.importances)
@@ -45,12 +46,15 @@ def one_case(draft: Draft, work: Work[RiskResult]) -> None:
             if more.open:
                 with more:
                     _fields(rest, before, edits)
-    after = before | {name: value for name, value in edits.items() if name in before}
-    cases = [editing.variants(model, values) for values in (before, after)[: 1 + (after != before)]]
+    changed = {name: edits[name] for name, old in before.items() if edits.get(name, old) != old}
+    after = before | changed
+    cases = [
+        editing.variants(model, values) for values in ([before, after] if changed else [before])
+    ]
     with top:
         display.answer(case_finding(work.result, cases, label))
     with results:
-        if changed := {name: value for name, value in after.items() if value != before[name]}:
+        if changed:
             listed, undo = st.columns([3, 1], vertical_alignment="center")
             listed.write(for_markdown(f"You changed {changes_text(before, changed)}."))
             undo.button("Undo all edits", on_click=edits.clear, width="stretch")

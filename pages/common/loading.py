@@ -6,7 +6,7 @@ from core.base.errors import UserError, quoted
 from core.data.limits import MAX_FILE_BYTES, MEGABYTE
 from core.data.reading.workbook import sheet_names
 from core.data.samples import SAMPLES, Sample
-from core.data.settings import ReadSettings, SettingNeededError
+from core.data.settings import ReadSettings, SettingNeededError, merged_codes
 from core.output.escaping import for_markdown
 from core.study.draft import Draft, read_usable
 
@@ -74,9 +74,8 @@ def offer_codes_as_blanks(draft: Draft) -> None:
     text.warning(for_markdown(f"These may be codes for an unknown value: {listed}."))
     about = "To choose among them, or to undo this, open “Read it differently” below."
     if button.button("Read as blanks", help=about, width="stretch"):
-        marked = table.settings.missing_codes
-        codes = {name: (*marked.get(name, ()), *found) for name, found in suspected.items()}
-        read_again(draft, table.settings.but(missing_codes=marked | codes))
+        codes = merged_codes(table.settings.missing_codes, suspected)
+        read_again(draft, table.settings.but(missing_codes=codes))
         st.rerun()
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.data.settings import ReadSettings
+from core.data.settings import ReadSettings, merged_codes
 from core.data.table import Table
 
 from .inputs import cells
@@ -84,17 +84,13 @@ def _missing_codes(table: Table) -> dict[str, tuple[str, ...]]:
     suspected = [
         (name, code) for name, one in table.columns.items() for code in one.suspected_codes
     ]
-    codes: dict[str, tuple[str, ...]] = {}
+    chosen: list[tuple[str, str]] = []
     if offered := list(dict.fromkeys(marked + suspected)):
         label = "Codes that stand for a missing value"
-        for name, code in st.multiselect(
-            label, offered, marked, lambda pair: f"{pair[1]} in {pair[0]}"
-        ):
-            codes[name] = (*codes.get(name, ()), code)
+        chosen += st.multiselect(label, offered, marked, lambda pair: f"{pair[1]} in {pair[0]}")
     left, right, _ = st.columns([1, 1, 2])
     column = left.selectbox("Another code: its column", list(table.columns), index=None)
-    if (
-        code := right.text_input("The code", placeholder="Such as -1 or refused").strip()
-    ) and column:
-        codes[column] = (*codes.get(column, ()), code)
-    return codes
+    typed = right.text_input("The code", placeholder="Such as -1 or refused").strip()
+    if column and typed:
+        chosen.append((column, typed))
+    return merged_codes(*({name: (code,)} for name, code in chosen))

@@ -12,6 +12,7 @@ NO_NUMBER = NO_VALUE | {
     *("0000-00-00", "0000-00-00 00:00:00", "00/00/0000", "00.00.0000"),
     *("#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
 }
+YES_WORDS, NO_WORDS = ("y", "yes", "t", "true"), ("n", "no", "f", "false")
 _INVISIBLE = dict.fromkeys(map(ord, "\0\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}"))
 
 

@@ -56,16 +56,17 @@ def _numbers(cells: pa.ChunkedArray) -> list[Floats]:
 
 def _ends_large(column: pa.ChunkedArray) -> bool:
     """A quick test, which spares reading the whole of a long column."""
+    if len(column) <= HEAD_ROWS:
+        return True
     ends = pa.chunked_array([*column[:HEAD_ROWS].chunks, *column[-1:].chunks])
-    is_short = len(column) <= HEAD_ROWS
-    return is_short or any(abs(one[-1]) > np.abs(one[:-1]).max() for one in _numbers(ends))
+    return any(abs(one[-1]) > np.abs(one[:-1]).max() for one in _numbers(ends))
 
 
 def _ends_in_sum(column: pa.ChunkedArray) -> bool:
     return any(_adds_up(values[:-1], values[-1], 3) for values in _numbers(column))
 
 
-def _adds_up(parts: Floats, total: float, fewest: int = 1) -> bool:
+def _adds_up(parts: Floats, total: float, fewest: int) -> bool:
     return bool(np.count_nonzero(parts) >= fewest and np.isclose(parts.sum(), total, rtol=1e-6))
 
 
@@ -77,16 +78,20 @@ def _subtotals(grid: pa.Table) -> list[int]:
         if len(suspects) <= _MOST_SUBTOTALS:
             named |= {row for row in suspects.to_pylist() if _TOTAL.search(column[row].as_py())}
     rows = sorted(named)
-    numbers = cache(lambda place: _numbers(grid.column(place)))
+
+    @cache
+    def numbers(place: int) -> list[tuple[Floats, Floats]]:
+        """Each reading of the column, whole and without the rows in question."""
+        return [(values, np.delete(values, rows)) for values in _numbers(grid.column(place))]
 
     def is_total(before: int, row: int, after: int) -> bool:
         figures = [place for place, cell in enumerate(cells_of(grid, row)) if is_figure(cell)]
         return any(
             _adds_up(values[before + 1 : row], values[row], 2)
             or _adds_up(values[row + 1 : after], values[row], 2)
-            or _adds_up(np.delete(values, rows), values[row], 2)
+            or _adds_up(others, values[row], 2)
             for place in figures
-            for values in numbers(place)
+            for values, others in numbers(place)
         )
 
     bounds = zip([-1, *rows], rows, [*rows[1:], len(grid)], strict=False)

@@ -37,7 +37,7 @@ def is_workbook(source: bytes) -> bool:
 
 
 def sheet_names(source: bytes) -> tuple[str, ...]:
-    """None if the file is not a workbook that can be opened."""
+    """Empty if the file is not a workbook that can be opened."""
     if is_workbook(source):
         with suppress(UserError), _opened(source) as book:
             return _names(book)

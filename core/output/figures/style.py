@@ -16,11 +16,7 @@ PALETTE = (
     *("#44AA99", "#CC6677", "#7F6FD6", "#DDCC77", "#A0785A", "#88CCEE", GREY),
 )
 DIVERGING = ((0, BLUE), (0.5, "rgba(140,140,140,0.1)"), (1, ORANGE))
-LIGHT_DIVERGING = (
-    (0, "#56A8DD"),
-    (0.5, "#F2F4F6"),
-    (1, "#EE8A3C"),
-)  # for dark text, as is the next
+LIGHT_DIVERGING = ((0, "#56A8DD"), (0.5, "#F2F4F6"), (1, "#EE8A3C"))  # for dark text
 SEQUENTIAL = ((0, "#EAF3FA"), (1, "#56A8DD"))  # light throughout, for dark text in either theme
 CONFIG = {
     "displaylogo": False,
