@@ -3,17 +3,18 @@
 import streamlit as st
 
 from pages.common import navigation, server
-from pages.common.access import require_sign_in
+
+guard = server.checked_guard()
 
 
 # Defined here because Streamlit finds pages relative to this function's file.
 def main() -> None:
-    require_sign_in()
+    guard.require_sign_in()
     navigation.main()
 
 
 # Given a function, Streamlit does not treat pages/ as a folder of scripts to run on their own.
-app = st.App(main, middleware=server.middleware(), lifespan=server.lifespan)
+app = st.App(main, middleware=server.middleware(guard), lifespan=server.lifespan)
 
 # AppTest runs this file as a script.
 if __name__ == "__main__":

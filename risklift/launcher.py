@@ -1,6 +1,5 @@
 """Starting the web app."""
 
-import logging
 import socket
 
 from .paths import app_folder, put_app_on_path
@@ -11,16 +10,13 @@ _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 def start_app(host: str = DEFAULT_HOST, port: int = DEFAULT_PORT) -> int:
-    """Serve until stopped, and return the exit status. Unsafe settings raise UserError."""
+    """Serve until stopped, and return the exit status."""
     put_app_on_path()
     import click
     from streamlit.web import cli
 
     from core.base.errors import UserError
-    from pages.common.access import is_guarded
-    from pages.common.server import check_settings
 
-    check_settings(host)
     if not 0 <= port <= 65535:
         raise UserError(f"There is no port {port}; choose one from 1024 to 65535.")
     options = {
@@ -28,14 +24,7 @@ def start_app(host: str = DEFAULT_HOST, port: int = DEFAULT_PORT) -> int:
         "server.port": port,
         "browser.serverAddress": socket.gethostname() if host in _EVERY_ADDRESS else host,
     }
-    if is_guarded():
-        # The guard keeps strangers out, so the app may go by any name, a proxy's included.
-        options["server.allowedHosts"] = "*"
     flags = [f"--{name}={value}" for name, value in options.items()]
-    # The checks above made Streamlit read its settings early, so it takes ours for a later edit.
-    logging.getLogger("streamlit.config").addFilter(
-        lambda record: "please restart streamlit" not in record.getMessage()
-    )
     try:
         cli.main_run.main([str(app_folder() / "app.py"), *flags], "risklift", standalone_mode=False)
     except SystemExit as stop:

@@ -26,7 +26,7 @@ def streamlit_run(script=ROOT / "app.py"):
 
 
 @contextmanager
-def serving(folder, command=(sys.executable, "-c", LAUNCH), **variables):
+def serving(folder, command=(sys.executable, "-c", LAUNCH), address="127.0.0.1", **variables):
     """Run the command in the folder, with extra environment variables, until the block ends."""
     log = Path(folder, "server.log")
     defaults = {"PYTHONPATH": str(ROOT), "RISKLIFT_ACCESS_CODE": ""}
@@ -40,7 +40,7 @@ def serving(folder, command=(sys.executable, "-c", LAUNCH), **variables):
         return re.search(r"running at http://\S+:(\d+) ", log.read_text())
 
     try:
-        yield Server(f"http://127.0.0.1:{eventually(announced_port)[1]}", process.pid, log)
+        yield Server(f"http://{address}:{eventually(announced_port)[1]}", process.pid, log)
     finally:
         process.kill()
         process.wait()

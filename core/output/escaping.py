@@ -10,8 +10,10 @@ _PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
 _STILL_ACTIVE = re.compile(r"(?<=[:@])(?=\S)|(?<=www)(?=\.)|(?<=[-<>~])(?=[-=>])", re.IGNORECASE)
 _WORD_JOINER = "\u2060"
 # With the full-width forms of the four signs, which Excel converts in East Asian settings.
-_FORMULA = "^(?:\\s*[-=+@\uff1d\uff0b\uff0d\uff20]|[\t\r])"
-_SIGNED_NUMBER = "^ *[+-] *[$€£¥]?[0-9.,' \u00a0\u202f]*(?:[eE][+-]?[0-9]+)? *[%$€£¥]? *$"
+_SIGN = "[-=+@\uff1d\uff0b\uff0d\uff20]"
+_FORMULA = f"^(?:\\s*{_SIGN}|[\t\r])"
+_NUMBER = " *[+-] *[$€£¥]?[0-9.,' \u00a0\u202f]*(?:[eE][+-]?[0-9]+)? *[%$€£¥]? *"
+_OTHER_SEPARATOR = {",": ";", ";": ","}
 
 
 def for_markdown(text: object) -> str:
@@ -25,10 +27,21 @@ def for_chart(text: object) -> str:
     return html.escape(str(text), quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
 
 
-def for_spreadsheet(cells: "pd.Series[str]") -> "pd.Series[str]":
-    """For CSV cells: an apostrophe before whatever would run as a formula. Numbers stay numbers."""
-    cells = cells.astype("string[pyarrow]")
-    distinct = pd.Series(cells.unique())  # patterns are slow, and most cells repeat
-    suspects = distinct[distinct.str.contains(_FORMULA, na=False)]
-    formulas = suspects[~suspects.str.contains(_SIGNED_NUMBER)]
-    return cells.mask(cells.isin(formulas), "'" + cells) if len(formulas) else cells
+def for_csv(cells: "pd.Series[str]", separator: str) -> "pd.Series[str]":
+    """Cells as they are written, with an apostrophe before whatever would run as a formula.
+
+    A spreadsheet that expects the other separator ignores the quotes, and starts a new cell at
+    that separator or a line break. So the text after those is made inert too.
+    """
+    breaks = f"{_OTHER_SEPARATOR[separator]}\t\r\n"
+    inner_formula = rf'(?<=[{breaks}])(?=["\s]*{_SIGN})(?!{_NUMBER}(?:[{breaks}]|\Z))'
+    codes, found = cells.astype("string[pyarrow]").fillna("").factorize()
+    texts = pd.Series(found)  # patterns are slow, and most cells repeat
+    suspects = texts[texts.str.contains(_FORMULA)]
+    texts.update("'" + suspects[~suspects.str.fullmatch(_NUMBER)])
+    suspects = texts[texts.str.contains(f'[{breaks}]["\\s]*{_SIGN}')]
+    texts.update(suspects.str.replace(re.compile(inner_formula), "'", regex=True))
+    # Quoted too is whatever could call a function if two cells ran together.
+    suspects = texts[texts.str.contains(f'["{separator};\t\r\n(|]')]
+    texts.update('"' + suspects.str.replace('"', '""') + '"')
+    return pd.Series(texts.array.take(codes), cells.index)

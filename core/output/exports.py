@@ -1,13 +1,16 @@
 """Tables as files."""
 
 import io
+import os
 from collections.abc import Iterator
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 import xlsxwriter
 
 from ..base.errors import UserError
-from .escaping import for_spreadsheet
+from .escaping import for_csv
 
 ROWS_AT_ONCE = 50_000
 EXCEL_ROWS = 2**20
@@ -17,19 +20,19 @@ BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 def csv_pieces(frame: pd.DataFrame, decimal: str | None = None) -> Iterator[bytes]:
     """UTF-8 CSV, a piece at a time, with nothing in it that a spreadsheet would run."""
     separator = ";" if decimal == "," else ","  # as a spreadsheet with that decimal mark expects
-    headers = for_spreadsheet(
-        pd.Series([str(name) for name in frame.columns], dtype="str")
-    ).tolist()
-    for start in range(0, max(len(frame), 1), ROWS_AT_ONCE):
-        piece = frame.iloc[start : start + ROWS_AT_ONCE].reset_index(drop=True)
+    headers = for_csv(pd.Series([str(name) for name in frame.columns], dtype="str"), separator)
+    yield (separator.join(headers) + os.linesep).encode()
+    for start in range(0, len(frame), ROWS_AT_ONCE):
         columns = [
-            column if pd.api.types.is_numeric_dtype(column) else for_spreadsheet(column)
-            for _, column in piece.items()
+            column.astype("str").str.replace(".", decimal or ".").fillna("")
+            if pd.api.types.is_numeric_dtype(column)
+            else for_csv(column, separator)
+            for _, column in frame.iloc[start : start + ROWS_AT_ONCE].items()
         ]
-        inert = pd.DataFrame(dict(enumerate(columns)))
-        yield inert.to_csv(
-            index=False, header=False if start else headers, sep=separator, decimal=decimal or "."
-        ).encode()
+        # Not to_csv, which cannot be told to quote a carriage return or the other separator.
+        texts = (pa.array(column, pa.large_string()) for column in columns)
+        lines = pc.binary_join_element_wise(*texts, pa.scalar(separator, pa.large_string()))
+        yield os.linesep.join([*lines.to_pylist(), ""]).encode()
 
 
 def csv_download(frame: pd.DataFrame, decimal: str | None = None) -> bytes:

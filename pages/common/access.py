@@ -5,16 +5,20 @@ import os
 import secrets
 import time
 from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
 from urllib.parse import parse_qs
 
 import streamlit as st
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
+from streamlit.errors import StreamlitSecretNotFoundError
 
 from core.base.errors import UserError
 
-from .middleware import cookie_header, refuse
+from .middleware import LOOPBACK, cookie_header, refuse
 
 CODE_VARIABLE = "RISKLIFT_ACCESS_CODE"
 ACCESS_COOKIE = "risklift_access"
@@ -22,7 +26,6 @@ SHORTEST_CODE = 8
 # Per address. A whole class may share one, so it allows for their slips.
 WRONG_CODES_A_MINUTE = 30
 _LONGEST_FORM = 4096
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 _FORM = """<!doctype html>
 <html lang="en-GB">
@@ -45,38 +48,53 @@ _FORM = """<!doctype html>
 </html>"""
 
 
-def access_code() -> str:
-    return os.environ.get(CODE_VARIABLE, "").strip()
+@dataclass(frozen=True)
+class Guard:
+    """Read once, before the server listens, so that no later edit of a file can lift it."""
+
+    code: str
+    has_sign_in: bool
+
+    @classmethod
+    def for_address(cls, address: str | None) -> Self:
+        """Refuses to listen where others could walk in."""
+        # First, as loading the secrets is what copies their top-level keys to the environment.
+        has_sign_in = "auth" in _secrets()
+        guard = cls(os.environ.get(CODE_VARIABLE, "").strip(), has_sign_in)
+        if 0 < len(guard.code) < SHORTEST_CODE:
+            raise UserError(
+                f"The access code is too easy to guess; give {CODE_VARIABLE} "
+                f"at least {SHORTEST_CODE} characters."
+            )
+        if address not in LOOPBACK and guard.is_open:
+            raise UserError(
+                f"Serving on “{address}” would let other people in; set an access code in the "
+                f"environment variable {CODE_VARIABLE}, or set up Streamlit’s sign-in."
+            )
+        return guard
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.code or self.has_sign_in)
+
+    def require_sign_in(self) -> None:
+        """Where sign-in is set up, show nothing else until the visitor has used it."""
+        if self.has_sign_in and not st.user.get("is_logged_in"):
+            st.title("Risklift")
+            st.button("Sign in", type="primary", on_click=st.login)
+            st.stop()
 
 
-def has_sign_in() -> bool:
-    return st.secrets.load_if_toml_exists() and "auth" in st.secrets
-
-
-def is_guarded() -> bool:
-    return bool(access_code()) or has_sign_in()
-
-
-def check_exposure(host: str | None) -> None:
-    """Refuse to listen where others could walk in."""
-    if 0 < len(access_code()) < SHORTEST_CODE:
+def _secrets() -> Mapping[str, object]:
+    try:
+        return st.secrets.to_dict()
+    except StreamlitSecretNotFoundError as error:
+        if error.error_id == "no-secrets-found":
+            return {}
         raise UserError(
-            f"The access code is too easy to guess; give {CODE_VARIABLE} "
-            f"at least {SHORTEST_CODE} characters."
-        )
-    if host not in _LOOPBACK and not is_guarded():
-        raise UserError(
-            f"Serving on “{host}” would let other people in; set an access code in the "
-            f"environment variable {CODE_VARIABLE}, or set up Streamlit’s sign-in."
-        )
-
-
-def require_sign_in() -> None:
-    """Where Streamlit's sign-in is set up, show nothing else until the visitor has used it."""
-    if has_sign_in() and not st.user.get("is_logged_in"):
-        st.title("Risklift")
-        st.button("Sign in", type="primary", on_click=st.login)
-        st.stop()
+            "Streamlit’s secrets.toml cannot be read, and it may hold the access code or the "
+            "sign-in settings; mend it or remove it."
+        ) from None
 
 
 class AccessGate:

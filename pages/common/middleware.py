@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 VISITOR_COOKIE = "risklift_visitor"
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 # The browser may load from, and send to, nothing but the app. Streamlit's own page has inline
 # script and styles, and Plotly's WebGL charts compile code.
@@ -82,5 +83,23 @@ class SameOriginOnly:
         if scope["type"] != "lifespan":
             headers = HTTPConnection(scope).headers
             if "origin" in headers and headers["origin"].partition("://")[2] != headers.get("host"):
+                return await refuse(scope, receive, send)
+        return await self._app(scope, receive, send)
+
+
+class ThisComputerOnly:
+    """For a server with no guard: refuses what came by another interface or under another name.
+
+    A site could otherwise point its own name at this computer, and then read the app as its own.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "lifespan":
+            name = re.sub(r":\d+$", "", HTTPConnection(scope).headers.get("host", "")).strip("[]")
+            interface, _ = scope.get("server") or (None, None)
+            if name.lower() not in LOOPBACK or interface not in LOOPBACK:
                 return await refuse(scope, receive, send)
         return await self._app(scope, receive, send)

@@ -12,27 +12,35 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
-from core.base.errors import traceback_without_message
+from core.base.errors import UserError, traceback_without_message
 
-from .access import AccessGate, access_code, check_exposure
-from .middleware import PrivateResponses, SameOriginOnly
+from .access import AccessGate, Guard
+from .middleware import PrivateResponses, SameOriginOnly, ThisComputerOnly
 from .visitors import expire_idle_workspaces, idle_minutes, job_queue
 
 
-def middleware() -> list[Middleware]:
-    gate = [Middleware(AccessGate, code=code)] if (code := access_code()) else []
-    return [Middleware(PrivateResponses), Middleware(SameOriginOnly), *gate]
+def checked_guard() -> Guard:
+    """However the app is started, it comes through here. Unsafe settings end the process."""
+    try:
+        guard = Guard.for_address(st.get_option("server.address"))
+        idle_minutes()
+    except UserError as error:
+        print(error, file=sys.stderr)
+        raise SystemExit(2) from None
+    return guard
 
 
-def check_settings(host: str | None) -> None:
-    check_exposure(host)
-    idle_minutes()
+def middleware(guard: Guard) -> list[Middleware]:
+    layers = [Middleware(PrivateResponses), Middleware(SameOriginOnly)]
+    if guard.is_open:
+        layers.append(Middleware(ThisComputerOnly))
+    if guard.code:
+        layers.append(Middleware(AccessGate, code=guard.code))
+    return layers
 
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
-    # The launcher has checked already, but `streamlit run` does not go through it.
-    check_settings(st.get_option("server.address"))
     # Starlette would move any upload over 1 MB to a temporary file.
     MultiPartParser.spool_max_size = sys.maxsize
     # Arrow's own allocator keeps much of what a large file freed, long after it has expired.

@@ -35,4 +35,4 @@ def main():
     st.text(f"Holding {held.get('size', 0)} bytes; job {state}")
 
 
-app = st.App(main, middleware=server.middleware(), lifespan=server.lifespan)
+app = st.App(main, middleware=server.middleware(server.checked_guard()), lifespan=server.lifespan)

@@ -2,6 +2,7 @@ import csv
 import html
 import io
 
+import numpy as np
 import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
@@ -35,6 +36,39 @@ def test_formulas_are_inert_and_numbers_stay_numbers():
     assert header == ["'=head", "n"]
     assert [row[0] for row in rows] == [f"'{cell}" for cell in formulas] + plain
     assert {row[1] for row in rows} == {"-1.5"}
+
+
+def read_back(frame, decimal, separator):
+    text = csv_download(frame, decimal).decode("utf-8-sig")
+    return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"),
+    [
+        ("x\r=1+1", "x\r'=1+1"),
+        ("a;=1+1;", "a;'=1+1;"),
+        ("two\nlines; -5;+3", "two\nlines; -5;+3"),
+        ("Smith, @home", "Smith, @home"),
+    ],
+)
+def test_text_with_a_break_in_it_stays_one_cell(typed, written):
+    frame = pd.DataFrame({"n": [1], "note": [typed], "risk": [0.5]})
+    assert read_back(frame, ".", ",") == [["n", "note", "risk"], ["1", written, "0.5"]]
+
+
+@pytest.mark.parametrize(("decimal", "own"), [(".", ","), (",", ";")])
+def test_no_cell_starts_a_formula_under_either_separator(decimal, own):
+    random = np.random.default_rng(0)
+    pieces = ["=A1", "+A1", "-A1", "@A1", ";", ",", "\r", "\n", "\r\n", "\t", '"', " ", "a"]
+    for _ in range(300):
+        cells = ["".join(random.choice(pieces, random.integers(1, 6))) for _ in range(9)]
+        frame = pd.DataFrame(np.reshape(cells[3:], (2, 3)), columns=cells[:3])
+        as_meant = [cell for row in read_back(frame, decimal, own) for cell in row]
+        assert [cell.replace("'", "") for cell in as_meant] == cells
+        for separator in ",;\t":
+            found = [cell for row in read_back(frame, decimal, separator) for cell in row]
+            assert not [cell for cell in found if cell.lstrip().startswith(tuple("=+-@"))]
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):

@@ -92,6 +92,8 @@ def test_only_the_apps_own_page_may_connect(plain):
     assert ask(plain, STREAM, {**UPGRADE, "Origin": plain.url}).status == 101
     assert ask(plain, STREAM, {**UPGRADE, "Origin": "http://127.0.0.1:1"}).status == 403
     assert ask(plain, STREAM, {**UPGRADE, "Host": "other.test"}).status == 403
+    assert ask(plain, headers={"Host": "other.test"}).status == 403
+    assert ask(plain, headers={"Host": "[::1]:8501"}).status == 200
 
 
 @pytest.mark.parametrize("headers", [{}, {"Cookie": "risklift_access=gü"}])
