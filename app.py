@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from pages.common import navigation, server
+from risklift.pages.server import startup
+from risklift.pages.widgets import navigation
 
-guard = server.checked_guard()
+guard = startup.checked_guard()
 
 
 # Defined here because Streamlit finds pages relative to this function's file.
@@ -14,7 +15,7 @@ def main() -> None:
 
 
 # Given a function, Streamlit does not treat pages/ as a folder of scripts to run on their own.
-app = st.App(main, middleware=server.middleware(guard), lifespan=server.lifespan)
+app = st.App(main, middleware=startup.middleware(guard), lifespan=startup.lifespan)
 
 # AppTest runs this file as a script.
 if __name__ == "__main__":

@@ -4,10 +4,10 @@ import numpy as np
 from flaml import AutoML
 from sklearn.metrics import roc_auc_score
 
-from core.data.splits import Split, outer_folds
-from core.study.recipe import Stage
-from core.study.setup import cases_for, risk_labels
-from core.study.stage import fit_stage
+from risklift.core.data.splits import Split, outer_folds
+from risklift.core.engine.recipe import Stage
+from risklift.core.engine.setup import cases_for, risk_labels
+from risklift.core.engine.stage import fit_stage
 
 from .common import PUBLIC, heading, public_recipe, row, timed
 

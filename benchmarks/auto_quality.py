@@ -13,9 +13,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from xgboost import XGBClassifier
 
-from core.data.preparation import as_numbers
-from core.data.roles import features
-from core.study.run import run
+from risklift.core.data.preparation import as_numbers
+from risklift.core.data.roles import features
+from risklift.core.engine.run import run
 
 from .common import PUBLIC, heading, public_recipe, row
 

@@ -19,7 +19,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-from core.data.samples import SAMPLES
+from risklift.core.data.samples import SAMPLES
 
 from .common import heading, row
 from .tables import made_up
@@ -113,7 +113,7 @@ def upload_large_file(url, folder, megabytes):
 
 
 def main():
-    from serving import serving
+    from tests.serving import serving
 
     with (
         tempfile.TemporaryDirectory() as folder,

@@ -1,17 +1,14 @@
 """What the benchmarks share: the public tables, a stopwatch and Markdown output."""
 
-import sys
 import tempfile
 import time
 from pathlib import Path
 
-from core.data.reading.read import read_path, read_table
-from core.data.target_choice import resolve_target
-from core.study.recipe import Recipe, RiskTask
-from core.study.setup import with_roles
-
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from public_data import public_path
+from risklift.core.data.reading.read import read_path, read_table
+from risklift.core.data.target_choice import resolve_target
+from risklift.core.engine.recipe import Recipe, RiskTask
+from risklift.core.engine.setup import with_roles
+from tests.public_data import public_path
 
 # Each table's file, target, event and, where there are more than two values, non-event.
 PUBLIC = {
@@ -42,7 +39,7 @@ def public_table(name):
 
 def public_recipe(name):
     """The table and its default risk recipe, with the checklist accepted if it leaks."""
-    from core.study.hindsight import apply_checklist, checklist
+    from risklift.core.data.leakage.checklist import apply_checklist, checklist
 
     _, column, event, *non_events = PUBLIC[name]
     table = public_table(name)

@@ -11,13 +11,13 @@ from optbinning import BinningProcess, Scorecard
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from core.data.splits import Split, outer_folds
-from core.explain import editing
-from core.explain.changes import find_changes
-from core.study.recipe import Choice, Stage
-from core.study.run import run
-from core.study.setup import cases_for, risk_labels
-from core.study.stage import fit_stage
+from risklift.core.data.splits import Split, outer_folds
+from risklift.core.engine.recipe import Choice, Stage
+from risklift.core.engine.run import run
+from risklift.core.engine.setup import cases_for, risk_labels
+from risklift.core.engine.stage import fit_stage
+from risklift.core.use import editing
+from risklift.core.use.changes import find_changes
 
 from .common import heading, public_recipe, row, timed
 

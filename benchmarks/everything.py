@@ -14,18 +14,18 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 from streamlit.runtime.pages_manager import PagesManager
 
-from core.balance.catalogue import SAMPLERS
-from core.data.samples import SAMPLES
-from core.jobs.calls import run_comparison, run_demonstration, run_lesson, run_study_grid
-from core.models.catalogue import MODELS
-from core.selection.catalogue import SELECTORS
-from core.study.contrasts import DEMONSTRATIONS
-from core.study.draft import Draft
-from core.study.lessons import LESSONS
-from core.study.recipe import Choice, Stage
-from core.study.run import run
-from core.study.waiting import expected_seconds
-from core.uplift.catalogue import UPLIFT_METHODS, UPLIFT_SELECTORS
+from risklift.core.classroom.contrasts import DEMONSTRATIONS
+from risklift.core.classroom.lessons import LESSONS
+from risklift.core.data.samples import SAMPLES
+from risklift.core.engine.recipe import Choice, Stage
+from risklift.core.engine.run import run
+from risklift.core.engine.waiting import expected_seconds
+from risklift.core.jobs.calls import run_comparison, run_demonstration, run_lesson, run_study_grid
+from risklift.core.methods.balance.catalogue import SAMPLERS
+from risklift.core.methods.models.catalogue import MODELS
+from risklift.core.methods.selection.catalogue import SELECTORS
+from risklift.core.methods.uplift.catalogue import UPLIFT_METHODS, UPLIFT_SELECTORS
+from risklift.core.project.draft import Draft
 
 from .common import heading, row, table_of, timed
 from .tables import made_up
@@ -42,7 +42,7 @@ RISKLIFT = [sys.executable, "-m", "risklift"]
 def start():
     from shutil import which
 
-    from serving import serving
+    from tests.serving import serving
 
     heading("Start", "Seconds")
     row(
@@ -81,7 +81,7 @@ def start():
 
 def clicks():
     """Server time of each click at 150,000 × 60, after a small table has loaded the libraries."""
-    from visiting import Visit
+    from tests.visiting import Visit
 
     logging.disable(logging.WARNING)
     PagesManager.is_pages_directory_enabled = False

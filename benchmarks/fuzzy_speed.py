@@ -8,7 +8,7 @@ import sys
 import numpy as np
 from skfuzzy.cluster import cmeans, cmeans_predict
 
-from core.balance.fuzzy import fuzzy_centres
+from risklift.core.methods.balance.fuzzy import fuzzy_centres
 
 from .common import heading, row, timed
 

@@ -2,16 +2,16 @@
 
 import sys
 
-from core.balance.catalogue import SAMPLERS
-from core.data.splits import Split
-from core.output.comparison_tables import columns_kept, selector_name
-from core.output.tables import variant_name
-from core.selection.catalogue import SELECTORS
-from core.study.comparison import compare
-from core.study.draft import Draft
-from core.study.recipe import Choice, Grid, Stage
-from core.study.run import run
-from sample_data.loans import loan_book
+from risklift.core.data.splits import Split
+from risklift.core.engine.comparison import compare
+from risklift.core.engine.recipe import Choice, Grid, Stage
+from risklift.core.engine.run import run
+from risklift.core.methods.balance.catalogue import SAMPLERS
+from risklift.core.methods.selection.catalogue import SELECTORS
+from risklift.core.present.comparison_tables import columns_kept, selector_name
+from risklift.core.present.tables import variant_name
+from risklift.core.project.draft import Draft
+from risklift.sample_data.loans import loan_book
 
 from .common import heading, public_recipe, row, table_of, timed
 

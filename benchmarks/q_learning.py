@@ -19,14 +19,14 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import heading, row, table_of, timed
-from core.data.preparation import Preparation
-from core.data.target import Target
-from core.selection.base import Selector
-from core.selection.q_learning import QLearning
-from core.study.recipe import Choice, Recipe, RiskTask, Stage
-from core.study.run import run
-from core.study.setup import with_roles
-from sample_data.buckets import BUCKET_SHARES, credit_buckets
+from risklift.core.data.preparation import Preparation
+from risklift.core.data.target import Target
+from risklift.core.engine.recipe import Choice, Recipe, RiskTask, Stage
+from risklift.core.engine.run import run
+from risklift.core.engine.setup import with_roles
+from risklift.core.methods.selection.base import Selector
+from risklift.core.methods.selection.q_learning import QLearning
+from risklift.sample_data.buckets import BUCKET_SHARES, credit_buckets
 
 STUDY_ROWS, SMALL_ROWS, TEST_ROWS = 24_533, 2_000, 30_000
 COST = QLearning().cost

@@ -22,14 +22,14 @@ from sklearn.tree import DecisionTreeClassifier
 from xgboost import XGBClassifier
 
 from benchmarks.common import heading, row, table_of, timed
-from core.data.splits import Split, outer_folds
-from core.data.target import label_rows
-from core.data.target_choice import resolve_target
-from core.models.catalogue import MODELS
-from core.study.comparison import compare
-from core.study.recipe import Choice, Grid, Recipe, RiskTask
-from core.study.setup import cases_for, with_roles
-from sample_data.loans import loan_book
+from risklift.core.data.splits import Split, outer_folds
+from risklift.core.data.target import label_rows
+from risklift.core.data.target_choice import resolve_target
+from risklift.core.engine.comparison import compare
+from risklift.core.engine.recipe import Choice, Grid, Recipe, RiskTask
+from risklift.core.engine.setup import cases_for, with_roles
+from risklift.core.methods.models.catalogue import MODELS
+from risklift.sample_data.loans import loan_book
 
 STUDY_ROWS = 83_732
 FEATURES = MODELS["svm"].settings({})["features"]

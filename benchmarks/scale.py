@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from core.data import limits
-from core.data.reading.read import read_path
+from risklift.core.data import limits
+from risklift.core.data.reading.read import read_path
 
 from .common import heading, public_table, row, timed
 from .tables import made_up

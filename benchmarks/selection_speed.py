@@ -18,13 +18,13 @@ from sklearn.preprocessing import FunctionTransformer
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import heading, public_table, row, table_of, timed
-from core.data.cases import Cases
-from core.data.preparation import Preparation
-from core.data.target import Target
-from core.selection.base import selection_folds
-from core.selection.catalogue import SELECTORS
-from core.study.recipe import Choice, Recipe, RiskTask, Stage
-from core.study.run import run
+from risklift.core.data.cases import Cases
+from risklift.core.data.preparation import Preparation
+from risklift.core.data.target import Target
+from risklift.core.engine.recipe import Choice, Recipe, RiskTask, Stage
+from risklift.core.engine.run import run
+from risklift.core.methods.selection.base import selection_folds
+from risklift.core.methods.selection.catalogue import SELECTORS
 
 SMALL = "--small" in sys.argv
 CHOSEN = 4 if SMALL else 10

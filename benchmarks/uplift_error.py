@@ -11,8 +11,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict, train_test_split
 from xgboost import XGBClassifier, XGBRegressor
 
-from core.data.preparation import Preparation
-from core.uplift.blend import fit_blend
+from risklift.core.data.preparation import Preparation
+from risklift.core.methods.uplift.blend import fit_blend
 
 from .common import heading, row, timed
 from .uplift_simulations import DESIGNS, DEVELOPED_ON, KEPT_ASIDE, simulate

@@ -7,7 +7,7 @@ import pandas as pd
 from causalml.feature_selection.filters import FilterSelect
 
 from benchmarks.common import heading, row, timed
-from core.uplift.filters import ORDERS, f_filter, lr_filter
+from risklift.core.methods.uplift.filters import ORDERS, f_filter, lr_filter
 
 
 def trial(rows, columns):

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from core.data.cases import Cases
-from core.uplift.classes import four_classes
+from risklift.core.data.cases import Cases
+from risklift.core.methods.uplift.classes import four_classes
 
 
 def _on_odds(x, base, change):

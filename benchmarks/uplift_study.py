@@ -1,9 +1,9 @@
 """The turnover study's grid on its three files."""
 
-from core.data.target import OUTCOME, TREATMENT
-from core.data.target_choice import resolve_target
-from core.study.recipe import Choice, Recipe, UpliftTask
-from core.study.uplift_grid import run_uplift_grid
+from risklift.core.data.target import OUTCOME, TREATMENT
+from risklift.core.data.target_choice import resolve_target
+from risklift.core.engine.recipe import Choice, Recipe, UpliftTask
+from risklift.core.tasks.uplift.grid import run_uplift_grid
 
 from .common import heading, public_table, row, timed
 

@@ -6,20 +6,20 @@ import numpy as np
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
-from core.base.threads import using_threads
-from core.data.cases import gather_cases
-from core.data.preparation import Preparation
-from core.data.roles import features
-from core.data.splits import k_folds
-from core.data.target import label_rows
-from core.study.recipe import Choice, Recipe, UpliftTask
-from core.study.uplift_fit import score_uplift_fold
-from core.study.uplift_run import judged_folds
-from core.uplift.classes import arm_and_outcome, four_classes
-from core.uplift.nuisance import Nuisance
-from core.uplift.nuisance_models import fit_nuisance
-from core.uplift.qini import Ranking, mean_of
-from core.uplift.verdict import judge
+from risklift.core.base.threads import using_threads
+from risklift.core.data.cases import gather_cases
+from risklift.core.data.preparation import Preparation
+from risklift.core.data.roles import features
+from risklift.core.data.splits import k_folds
+from risklift.core.data.target import label_rows
+from risklift.core.engine.recipe import Choice, Recipe, UpliftTask
+from risklift.core.evaluation.qini import Ranking, mean_of
+from risklift.core.methods.uplift.classes import arm_and_outcome, four_classes
+from risklift.core.methods.uplift.nuisance import Nuisance
+from risklift.core.methods.uplift.nuisance_models import fit_nuisance
+from risklift.core.tasks.uplift.fit import score_uplift_fold
+from risklift.core.tasks.uplift.run import judged_folds
+from risklift.core.tasks.uplift.verdict import judge
 
 from .common import heading, public_recipe, row
 from .uplift_simulations import simulate

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core.study.contrasts import DEMONSTRATIONS
-from core.study.lessons import LESSONS
-from pages.common.inputs import one_of
-from pages.common.lessons import show_demonstration, show_lesson
-from pages.common.visitors import current_workspace
+from risklift.core.classroom.contrasts import DEMONSTRATIONS
+from risklift.core.classroom.lessons import LESSONS
+from risklift.pages.classroom_views.lessons import show_demonstration, show_lesson
+from risklift.pages.server.visitors import current_workspace
+from risklift.pages.widgets.inputs import one_of
 
 TOPICS = {name: lesson.title for name, lesson in LESSONS.items()} | {
     name: f"Mistake: {about.title[0].lower()}{about.title[1:]}"

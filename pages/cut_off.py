@@ -2,19 +2,19 @@
 
 import streamlit as st
 
-from core.data.profiles import groupable
-from core.evaluation.fairness import SMALL_GROUP
-from core.evaluation.thresholds import RULES, ThresholdRule
-from core.output import desk_tables as tables
-from core.output.escaping import for_markdown
-from core.output.figures import desk as figures
-from core.output.wording import words_for
-from core.study import decisions
-from pages.common import display
-from pages.common.inputs import kept, lazy_tabs, number, one_of
-from pages.common.vintages import show_vintages
-from pages.common.visitors import current_workspace
-from pages.common.work import trained
+from risklift.core.data.profiles import groupable
+from risklift.core.evaluation.fairness import SMALL_GROUP
+from risklift.core.evaluation.thresholds import RULES, ThresholdRule
+from risklift.core.present import desk_tables as tables
+from risklift.core.present.escaping import for_markdown
+from risklift.core.present.figures import desk as figures
+from risklift.core.present.wording import words_for
+from risklift.core.tasks.risk import decisions
+from risklift.pages.cut_off_views.vintages import show_vintages
+from risklift.pages.server.visitors import current_workspace
+from risklift.pages.widgets import display
+from risklift.pages.widgets.inputs import kept, lazy_tabs, number, one_of
+from risklift.pages.widgets.work import trained
 
 st.title("Cut-off")
 draft = display.open_draft()

@@ -2,19 +2,20 @@
 
 import streamlit as st
 
-from core.base.errors import UserError, counted, quoted
-from core.data.roles import features, role_notes
-from core.data.target import TARGET
-from core.jobs.calls import run_recipe
-from core.output.escaping import for_markdown
-from pages.common import checklist, display, loading
-from pages.common.inputs import open_tab
-from pages.common.lesson_hand_over import resume_lesson
-from pages.common.read_settings import read_settings_form
-from pages.common.roles import roles_editor
-from pages.common.targets import target_picker
-from pages.common.visitors import current_workspace
-from pages.common.work import start
+from risklift.core.base.errors import UserError, counted, quoted
+from risklift.core.data.roles import features, role_notes
+from risklift.core.data.target import TARGET
+from risklift.core.jobs.calls import run_recipe
+from risklift.core.present.escaping import for_markdown
+from risklift.pages.data_views import loading
+from risklift.pages.data_views.roles import roles_editor
+from risklift.pages.server.visitors import current_workspace
+from risklift.pages.widgets import checklist, display
+from risklift.pages.widgets.inputs import open_tab
+from risklift.pages.widgets.lesson_hand_over import resume_lesson
+from risklift.pages.widgets.read_settings import read_settings_form
+from risklift.pages.widgets.targets import target_picker
+from risklift.pages.widgets.work import start
 
 draft = current_workspace().draft
 if draft is None:

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from core.base.errors import quoted
-from core.data.text import chance_text
-from core.explain.waterfall import waterfall
-from core.output.escaping import for_markdown
-from core.output.figures import explanations as figures
-from pages.common import display
-from pages.common.cases import case_picker
-from pages.common.inputs import kept, lazy_tabs, one_of
-from pages.common.work import trained
+from risklift.core.base.errors import quoted
+from risklift.core.data.text import chance_text
+from risklift.core.present.escaping import for_markdown
+from risklift.core.present.figures import explanations as figures
+from risklift.core.use.waterfall import waterfall
+from risklift.pages.widgets import display
+from risklift.pages.widgets.cases import case_picker
+from risklift.pages.widgets.inputs import kept, lazy_tabs, one_of
+from risklift.pages.widgets.work import trained
 
 st.title("Explain")
 draft = display.open_draft()

@@ -3,12 +3,12 @@
 import numpy as np
 import streamlit as st
 
-from core.data import profiles
-from core.output.figures import explore as figures
-from core.output.findings import balance_finding
-from pages.common import display
-from pages.common.heatmap import column_heatmap
-from pages.common.inputs import kept, lazy_tabs, one_of
+from risklift.core.data import profiles
+from risklift.core.present.figures import explore as figures
+from risklift.core.present.findings import balance_finding
+from risklift.pages.explore_views.heatmap import column_heatmap
+from risklift.pages.widgets import display
+from risklift.pages.widgets.inputs import kept, lazy_tabs, one_of
 
 st.title("Explore")
 draft = display.open_draft(with_target=True)

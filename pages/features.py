@@ -4,18 +4,19 @@ from typing import Any
 
 import streamlit as st
 
-from core.base.errors import counted
-from core.data.roles import features
-from core.jobs.calls import run_comparison
-from core.models.catalogue import MODELS
-from core.output import comparison_tables as tables
-from core.output.escaping import for_markdown
-from core.output.figures import comparison as figures
-from core.selection.catalogue import SELECTORS
-from core.study.draft import Draft
-from pages.common import display, settings
-from pages.common.comparisons import latest_comparison
-from pages.common.inputs import (
+from risklift.core.base.errors import counted
+from risklift.core.data.roles import features
+from risklift.core.jobs.calls import run_comparison
+from risklift.core.methods.models.catalogue import MODELS
+from risklift.core.methods.selection.catalogue import SELECTORS
+from risklift.core.present import comparison_tables as tables
+from risklift.core.present.escaping import for_markdown
+from risklift.core.present.figures import comparison as figures
+from risklift.core.project.draft import Draft
+from risklift.pages.server.visitors import current_workspace
+from risklift.pages.widgets import display, settings
+from risklift.pages.widgets.comparisons import latest_comparison
+from risklift.pages.widgets.inputs import (
     kept,
     lazy_tabs,
     method,
@@ -26,9 +27,8 @@ from pages.common.inputs import (
     open_tab,
     some_of,
 )
-from pages.common.q_learning import show_live_rewards, show_q_learning
-from pages.common.visitors import current_workspace
-from pages.common.work import start, warn_of_wait, watch
+from risklift.pages.widgets.q_learning import show_live_rewards, show_q_learning
+from risklift.pages.widgets.work import start, warn_of_wait, watch
 
 
 def show_live(news: dict[str, Any]) -> None:

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from pages.common import display
-from pages.common.inputs import lazy_tabs
-from pages.common.model_grid import model_grid
-from pages.common.one_model import one_model
+from risklift.pages.models_views.model_grid import model_grid
+from risklift.pages.models_views.one_model import one_model
+from risklift.pages.widgets import display
+from risklift.pages.widgets.inputs import lazy_tabs
 
 st.title("Models")
 draft = display.open_draft(with_target=True)

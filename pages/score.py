@@ -2,19 +2,19 @@
 
 import streamlit as st
 
-from core.output.findings import finding
-from core.output.model_file import open_model
-from core.study.draft import Draft
-from core.study.result import RiskResult
-from pages.common import display
-from pages.common.downloads import result_downloads
-from pages.common.inputs import one_of
-from pages.common.risk_results import show_risk_result
-from pages.common.scoring import score_new_file
-from pages.common.uplift_results import show_uplift_result
-from pages.common.uploads import upload
-from pages.common.visitors import current_workspace
-from pages.common.work import finished, submit, watch
+from risklift.core.engine.result import RiskResult
+from risklift.core.present.findings import finding
+from risklift.core.project.draft import Draft
+from risklift.core.store.model_file import open_model
+from risklift.pages.server.visitors import current_workspace
+from risklift.pages.widgets import display
+from risklift.pages.widgets.downloads import result_downloads
+from risklift.pages.widgets.inputs import one_of
+from risklift.pages.widgets.risk_results import show_risk_result
+from risklift.pages.widgets.scoring import score_new_file
+from risklift.pages.widgets.uplift_results import show_uplift_result
+from risklift.pages.widgets.uploads import upload
+from risklift.pages.widgets.work import finished, submit, watch
 
 TITLES = {"opened": "The saved model", "risk": "The risk model", "uplift": "The uplift model"}
 

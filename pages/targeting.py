@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from core.explain.targeting import Roster
-from core.output.escaping import for_markdown
-from core.output.findings import effect_finding, stated_metrics
-from core.output.target_lists import plan_finding
-from pages.common import display
-from pages.common import targeting_views as views
-from pages.common.inputs import lazy_tabs
-from pages.common.scoring import score_new_file
-from pages.common.targeting_inputs import plan_inputs
-from pages.common.work import trained
+from risklift.core.present.escaping import for_markdown
+from risklift.core.present.findings import effect_finding, stated_metrics
+from risklift.core.tasks.uplift.targeting.lists import plan_finding
+from risklift.core.tasks.uplift.targeting.plan import Roster
+from risklift.pages.targeting_views import tabs as views
+from risklift.pages.targeting_views.plan_inputs import plan_inputs
+from risklift.pages.widgets import display
+from risklift.pages.widgets.inputs import lazy_tabs
+from risklift.pages.widgets.scoring import score_new_file
+from risklift.pages.widgets.work import trained
 
 st.title("Targeting")
 draft = display.open_draft()

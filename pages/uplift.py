@@ -2,20 +2,20 @@
 
 import streamlit as st
 
-from core.data.target import OUTCOME
-from core.jobs.calls import run_recipe, run_study_grid
-from core.output.tables import uplift_grid_rows
-from core.study.draft import Draft
-from core.uplift.catalogue import UPLIFT_METHODS
-from pages.common import display, settings
-from pages.common.downloads import result_downloads
-from pages.common.inputs import method, toggle
-from pages.common.targets import target_picker
-from pages.common.treatments import treatment_picker
-from pages.common.uplift_grid import show_uplift_grid
-from pages.common.uplift_results import show_uplift_result
-from pages.common.visitors import current_workspace
-from pages.common.work import finished, start, warn_of_wait, watch
+from risklift.core.data.target import OUTCOME
+from risklift.core.jobs.calls import run_recipe, run_study_grid
+from risklift.core.methods.uplift.catalogue import UPLIFT_METHODS
+from risklift.core.present.tables import uplift_grid_rows
+from risklift.core.project.draft import Draft
+from risklift.pages.server.visitors import current_workspace
+from risklift.pages.uplift_views.treatments import treatment_picker
+from risklift.pages.uplift_views.uplift_grid import show_uplift_grid
+from risklift.pages.widgets import display, settings
+from risklift.pages.widgets.downloads import result_downloads
+from risklift.pages.widgets.inputs import method, toggle
+from risklift.pages.widgets.targets import target_picker
+from risklift.pages.widgets.uplift_results import show_uplift_result
+from risklift.pages.widgets.work import finished, start, warn_of_wait, watch
 
 st.title("Uplift")
 draft = display.open_draft()

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from pages.common import display
-from pages.common.book_shocks import whole_book
-from pages.common.case_editor import one_case
-from pages.common.inputs import lazy_tabs
-from pages.common.work import trained
+from risklift.pages.what_if_views.book_shocks import whole_book
+from risklift.pages.what_if_views.case_editor import one_case
+from risklift.pages.widgets import display
+from risklift.pages.widgets.inputs import lazy_tabs
+from risklift.pages.widgets.work import trained
 
 st.title("What-if")
 draft = display.open_draft()

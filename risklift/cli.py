@@ -8,8 +8,8 @@ from io import TextIOWrapper
 from pathlib import Path
 from typing import NoReturn
 
+from .core.base.errors import UserError
 from .launcher import DEFAULT_HOST, DEFAULT_PORT, start_app
-from .paths import put_app_on_path
 
 
 class _Parser(ArgumentParser):
@@ -18,8 +18,6 @@ class _Parser(ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    put_app_on_path()
-    from core.base.errors import UserError
 
     if isinstance(sys.stdout, TextIOWrapper):  # a console may lack the letters of a column's name
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -115,10 +113,10 @@ def _repeated(
 
 
 def _method_options(parser: ArgumentParser, uplift: bool) -> None:
-    from core.balance.catalogue import SAMPLERS
-    from core.models.catalogue import MODELS
-    from core.selection.catalogue import SELECTORS
-    from core.uplift.catalogue import UPLIFT_METHODS, UPLIFT_SELECTORS
+    from .core.methods.balance.catalogue import SAMPLERS
+    from .core.methods.models.catalogue import MODELS
+    from .core.methods.selection.catalogue import SELECTORS
+    from .core.methods.uplift.catalogue import UPLIFT_METHODS, UPLIFT_SELECTORS
 
     _repeated(parser, "--ignore", "COL", "a column to set aside")
     _repeated(parser, "--keep", "COL", "a column to use though it would be set aside")

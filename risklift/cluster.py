@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from .paths import put_app_on_path
+from .core.base.errors import UserError
 
 CONNECT_SECONDS = 10
 
@@ -23,20 +23,13 @@ class _ClusterPool:
 
 @contextmanager
 def cluster_pool(address: str) -> Iterator[_ClusterPool]:
-    from core.base.errors import UserError
 
     try:
-        from distributed import Client, WorkerPlugin
+        from distributed import Client
     except ImportError:
         raise UserError(
             "A cluster needs Dask; install Risklift with its extra, as in pip install '.[cluster]'."
         ) from None
-
-    class OnPath(WorkerPlugin):
-        idempotent = True
-
-        def setup(self, worker: Any) -> None:
-            put_app_on_path()
 
     try:
         client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
@@ -44,9 +37,10 @@ def cluster_pool(address: str) -> Iterator[_ClusterPool]:
         raise UserError(f"No Dask scheduler answers at “{address}”; check the address.") from None
     with client:
         try:
-            client.run_on_scheduler(put_app_on_path)
-            client.register_plugin(OnPath(), name="risklift")
+            # Unpickling any function of ours shows whether a machine has Risklift.
+            client.run_on_scheduler(_same, None)
             client.wait_for_workers(1, timeout=6 * CONNECT_SECONDS)
+            client.run(_same, None)
         except ImportError:
             raise UserError(
                 "The cluster lacks Risklift; install the same version on all its machines."
@@ -63,7 +57,7 @@ def _same(value: Any) -> Any:
 def _on_one_thread(function: Callable[..., Any], *arguments: Any) -> Any:
     from threadpoolctl import threadpool_limits
 
-    from core.base.threads import using_threads
+    from .core.base.threads import using_threads
 
     # Left in force: tasks overlap in a worker, and one must not lift the limit under another.
     threadpool_limits(1)

@@ -7,22 +7,21 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from core.base.errors import UserError
-from core.base.reporter import announce, collecting_notes, note, reporting
-from core.data.reading.read import read_bytes, read_path
-from core.data.roles import with_overrides
-from core.data.settings import ReadSettings, SettingNeededError, merged_codes
-from core.data.table import Table
-from core.data.target import OUTCOME, TREATMENT, Target
-from core.data.target_choice import resolve_target
-from core.output.exports import csv_pieces
-from core.study.recipe import Choice, Recipe, RiskTask, Stage, UpliftTask, invalid_setting
-from core.study.setup import with_roles
-from core.study.waiting import long_wait
-from core.uplift.treatments import by_threshold
-
 from . import printing
 from .cluster import cluster_pool
+from .core.base.errors import UserError
+from .core.base.reporter import announce, collecting_notes, note, reporting
+from .core.data.reading.read import read_bytes, read_path
+from .core.data.roles import with_overrides
+from .core.data.settings import ReadSettings, SettingNeededError, merged_codes
+from .core.data.table import Table
+from .core.data.target import OUTCOME, TREATMENT, Target
+from .core.data.target_choice import resolve_target
+from .core.engine.recipe import Choice, Recipe, RiskTask, Stage, UpliftTask, invalid_setting
+from .core.engine.setup import with_roles
+from .core.engine.waiting import long_wait
+from .core.present.exports import csv_pieces
+from .core.tasks.uplift.treatments import by_threshold
 from .files import check_writable, write_whole
 
 _FLAGS = {
@@ -103,7 +102,7 @@ def _run(options: Namespace) -> dict[str, Any]:
 
 
 def _compare(options: Namespace) -> dict[str, Any]:
-    from core.study.comparison import compare
+    from .core.engine.comparison import compare
 
     recipe, table = _recipe_and_table(options)
     if recipe.grid is None:
@@ -127,9 +126,9 @@ def _announce_wait(recipe: Recipe, table: Table) -> None:
 
 
 def _score(options: Namespace) -> dict[str, Any]:
-    from core.output.model_file import open_model
-    from core.output.scored_file import score_file, workbook_of
-    from core.output.scores import beside_typed
+    from .core.store.model_file import open_model
+    from .core.use.scoring.scored_file import score_file, workbook_of
+    from .core.use.scoring.scores import beside_typed
 
     result = open_model(read_bytes(options.model))
     source, settings = read_bytes(options.file), _read_settings(options)
@@ -144,8 +143,8 @@ def _score(options: Namespace) -> dict[str, Any]:
 
 
 def _report(options: Namespace) -> dict[str, Any]:
-    from core.output.model_file import open_model
-    from core.output.report import report
+    from .core.present.report import report
+    from .core.store.model_file import open_model
 
     write_whole(options.out, [report(open_model(read_bytes(options.model))).encode()])
     return {"out": str(options.out)}
@@ -159,8 +158,8 @@ def _run_task(task: RiskTask | UpliftTask, table: Table, options: Namespace) -> 
 
 def _run_recipe(recipe: Recipe, table: Table, options: Namespace) -> dict[str, Any]:
     # Imported here so that a mistake in the options is reported before the libraries load.
-    from core.output.model_file import model_bytes
-    from core.study.run import run
+    from .core.engine.run import run
+    from .core.store.model_file import model_bytes
 
     _announce_wait(recipe, table)
     result = run(recipe, table)

@@ -1,21 +1,21 @@
 """Starting the web app."""
 
 import socket
+from pathlib import Path
 
-from .paths import app_folder, put_app_on_path
+from . import core
+from .core.base.errors import UserError
 
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8501
+APP = Path(core.__file__).parents[1] / "app.py"
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 def start_app(host: str = DEFAULT_HOST, port: int = DEFAULT_PORT) -> int:
     """Serve until stopped, and return the exit status."""
-    put_app_on_path()
     import click
     from streamlit.web import cli
-
-    from core.base.errors import UserError
 
     if not 0 <= port <= 65535:
         raise UserError(f"There is no port {port}; choose one from 1024 to 65535.")
@@ -26,7 +26,7 @@ def start_app(host: str = DEFAULT_HOST, port: int = DEFAULT_PORT) -> int:
     }
     flags = [f"--{name}={value}" for name, value in options.items()]
     try:
-        cli.main_run.main([str(app_folder() / "app.py"), *flags], "risklift", standalone_mode=False)
+        cli.main_run.main([str(APP), *flags], "risklift", standalone_mode=False)
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else 1
     except click.Abort:  # Ctrl+C

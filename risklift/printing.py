@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from core.base.reporter import Reporter
-from core.data.table import Table
-from core.evaluation.intervals import Estimate, finite
+from .core.base.reporter import Reporter
+from .core.data.table import Table
+from .core.evaluation.intervals import Estimate, finite
 
 if TYPE_CHECKING:
-    from core.study.comparison_result import Comparison
-    from core.study.result import Result
+    from .core.engine.comparison_result import Comparison
+    from .core.engine.result import Result
 
 
 def reporter() -> Reporter:
@@ -40,9 +40,9 @@ def table_answer(table: Table) -> dict[str, Any]:
 
 
 def result_answer(result: "Result") -> dict[str, Any]:
-    from core.output.findings import bucket_finding, finding, stated_metrics
-    from core.output.tables import class_rows
-    from core.study.result import RiskResult
+    from .core.engine.result import RiskResult
+    from .core.present.findings import bucket_finding, finding, stated_metrics
+    from .core.present.tables import class_rows
 
     summary = result.summary
     metrics = summary.metrics if isinstance(result, RiskResult) else stated_metrics(result.summary)
@@ -66,7 +66,7 @@ def result_answer(result: "Result") -> dict[str, Any]:
 
 
 def comparison_answer(comparison: "Comparison") -> dict[str, Any]:
-    from core.output.comparison_tables import comparison_finding, failures, leaderboard_rows
+    from .core.present.comparison_tables import comparison_finding, failures, leaderboard_rows
 
     comparison.log_faults()
     kept = {"stage", "error", "metrics", "behind", "seconds"}

@@ -1,4 +1,4 @@
-"""`python -m sample_data.generate` writes the synthetic samples beside this file.
+"""`python -m risklift.sample_data.generate` writes the synthetic samples beside this file.
 
 The seed draws the people. The rules that give their outcomes are the same for every seed.
 """

@@ -1,5 +1,6 @@
 import pytest
-from public_data import public_path
+
+from tests.public_data import public_path
 
 
 @pytest.fixture(scope="session")

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from core.data.reading.read import read_table
-from core.data.target import Target
-from core.study.recipe import Choice, Recipe, RiskTask, Stage, UpliftTask
+from risklift.core.data.reading.read import read_table
+from risklift.core.data.target import Target
+from risklift.core.engine.recipe import Choice, Recipe, RiskTask, Stage, UpliftTask
 
 BAD = Target(column="bad", events=("1",), non_events=("0",))
 STAYED = Target(column="stayed", events=("1",), non_events=("0",))

@@ -7,8 +7,8 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from core.base import reporter
-from core.base.errors import UserError
+from risklift.core.base import reporter
+from risklift.core.base.errors import UserError
 
 
 class SuspectsError(UserError):

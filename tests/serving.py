@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from waiting import eventually
+from tests.waiting import eventually
 
 ROOT = Path(__file__).resolve().parents[1]
 LAUNCH = "from risklift.launcher import start_app; raise SystemExit(start_app(port=0))"

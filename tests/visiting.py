@@ -4,7 +4,7 @@ from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
 
-from pages.common import visitors
+from risklift.pages.server import visitors
 
 APP = Path(__file__).parents[1] / "app.py"
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..base.errors import UserError, counted, quoted
 from ..base.values import Value
-from .giveaways import find_giveaways
+from .leakage.giveaways import find_giveaways
 from .names import protected_trait
 from .table import Column, Table
 from .target import Target

@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 
 from ..base.reporter import progress
+from ..classroom.contrasts import Contrast
+from ..classroom.lessons import LESSONS
+from ..data.leakage.checklist import Suspect, checklist
 from ..data.table import Table
-from ..explain.scenarios import Exposure, Response, Scenario, responses
-from ..study.comparison_result import Comparison
-from ..study.contrasts import Contrast
-from ..study.hindsight import Suspect, checklist
-from ..study.lessons import LESSONS
-from ..study.model import RiskModel
-from ..study.recipe import Recipe, RiskTask
-from ..study.result import Result
-from ..study.uplift_grid_result import UpliftGrid
+from ..engine.comparison_result import Comparison
+from ..engine.model import RiskModel
+from ..engine.recipe import Recipe, RiskTask
+from ..engine.result import Result
+from ..tasks.uplift.grid_result import UpliftGrid
+from ..use.scenarios import Exposure, Response, Scenario, responses
 
 
 def run_recipe(recipe: Recipe, table: Table) -> Result:
-    from ..study.run import run
+    from ..engine.run import run
 
     return run(recipe, table)
 
@@ -37,13 +37,13 @@ def run_scenarios(
 
 
 def run_study_grid(recipe: Recipe, table: Table) -> UpliftGrid:
-    from ..study.uplift_grid import run_uplift_grid
+    from ..tasks.uplift.grid import run_uplift_grid
 
     return run_uplift_grid(recipe, table)
 
 
 def run_comparison(recipe: Recipe, table: Table) -> Comparison:
-    from ..study.comparison import compare
+    from ..engine.comparison import compare
 
     return compare(recipe, table)
 
@@ -62,6 +62,6 @@ def run_lesson(name: str) -> list[Result | Comparison | UpliftGrid]:
 
 def run_demonstration(name: str, seed: int) -> list[Contrast]:
     progress(0.05, "Running both ways")
-    from ..study.demonstrations import RUNS
+    from ..classroom.demonstrations import RUNS
 
     return RUNS[name](seed)

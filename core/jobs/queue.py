@@ -22,9 +22,9 @@ WARM_MODULES = (
     "pandas",
     "sklearn.ensemble",
     "lightgbm",
-    "core.study.run",
+    "risklift.core.engine.run",
     "xgboost",
-    "core.models.stack",
+    "risklift.core.methods.models.stack",
 )
 # Each job uses every core, so more workers would add little but memory. With only one, a single
 # long job would hold up a whole class.

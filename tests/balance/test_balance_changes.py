@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
-from examples import loans, risk_recipe, table_of
 from streamlit.testing.v1 import AppTest
 
-from core.balance.batches import Batch
-from core.balance.changes import FATES, MOST_POINTS, BalancePicture
-from core.output.balance_table import balance_rows
-from core.output.figures.balance import balance_picture
-from core.study.result import RiskSummary
-from core.study.run import run
+from risklift.core.engine.result import RiskSummary
+from risklift.core.engine.run import run
+from risklift.core.methods.balance.batches import Batch
+from risklift.core.methods.balance.changes import FATES, MOST_POINTS, BalancePicture
+from risklift.core.present.balance_table import balance_rows
+from risklift.core.present.figures.balance import balance_picture
+from tests.examples import loans, risk_recipe, table_of
 
 
 def test_fates_count_copies_and_tell_classes_apart():
@@ -48,7 +48,7 @@ def test_counts_and_picture_describe_the_first_fold(sampler):
 
 def test_the_page_shows_balancing_only_if_a_sampler_ran():
     def page(result):
-        from pages.common.balance import show_balance
+        from risklift.pages.widgets.balance import show_balance
 
         show_balance(result)
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist, pdist
 
-from core.balance.catalogue import SAMPLERS
-from core.balance.fuzzy import cluster, fuzzy_centres
+from risklift.core.methods.balance.catalogue import SAMPLERS
+from risklift.core.methods.balance.fuzzy import cluster, fuzzy_centres
 
 
 def textbook(X, centres, m, rounds):

@@ -6,22 +6,22 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from examples import loans, risk_recipe, stage, table_of
 from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
 
-from core.balance.batches import Batch
-from core.balance.catalogue import SAMPLERS
-from core.base.errors import CancelledError
-from core.base.reporter import Reporter, reporting
-from core.base.threads import using_threads
-from core.data.preparation import Preparation
-from core.data.target import label_rows
-from core.models.catalogue import MODELS
-from core.selection.catalogue import SELECTORS
-from core.study.recipe import Choice
-from core.study.setup import cases_for, with_roles
-from core.study.stage import fit, fit_stage, resample, select
+from risklift.core.base.errors import CancelledError
+from risklift.core.base.reporter import Reporter, reporting
+from risklift.core.base.threads import using_threads
+from risklift.core.data.preparation import Preparation
+from risklift.core.data.target import label_rows
+from risklift.core.engine.recipe import Choice
+from risklift.core.engine.setup import cases_for, with_roles
+from risklift.core.engine.stage import fit, fit_stage, resample, select
+from risklift.core.methods.balance.batches import Batch
+from risklift.core.methods.balance.catalogue import SAMPLERS
+from risklift.core.methods.models.catalogue import MODELS
+from risklift.core.methods.selection.catalogue import SELECTORS
+from tests.examples import loans, risk_recipe, stage, table_of
 
 NAMES = [method.name for method in SAMPLERS if method.constructor]
 SMALL = {"trees": 10, "rounds": 10, "episodes": 5}

@@ -1,18 +1,18 @@
 import numpy as np
 import pytest
-from examples import loans, risk_recipe, stage, table_of
 from imblearn.over_sampling import SMOTE
 
-from core.balance.batches import make_batches
-from core.balance.catalogue import SAMPLERS
-from core.base.errors import UserError
-from core.base.reporter import collecting_notes
-from core.data.preparation import Binning, Preparation
-from core.data.reading.read import read_path
-from core.data.splits import Fold
-from core.data.target import label_rows
-from core.study.setup import cases_for, with_roles
-from core.study.stage import resample, select
+from risklift.core.base.errors import UserError
+from risklift.core.base.reporter import collecting_notes
+from risklift.core.data.preparation import Binning, Preparation
+from risklift.core.data.reading.read import read_path
+from risklift.core.data.splits import Fold
+from risklift.core.data.target import label_rows
+from risklift.core.engine.setup import cases_for, with_roles
+from risklift.core.engine.stage import resample, select
+from risklift.core.methods.balance.batches import make_batches
+from risklift.core.methods.balance.catalogue import SAMPLERS
+from tests.examples import loans, risk_recipe, stage, table_of
 
 SMOTES = ["smote", "kmeans-smote"]
 

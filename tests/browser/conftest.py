@@ -3,8 +3,9 @@ from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from serving import serving
-from waiting import PATIENCE_SECONDS
+
+from tests.serving import serving
+from tests.waiting import PATIENCE_SECONDS
 
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome")
 QUIET_FLAGS = [

@@ -3,11 +3,11 @@
 import sys
 import tempfile
 
-import job_examples
 import streamlit as st
 
-from pages.common import server
-from pages.common.visitors import clear_workspace, current_workspace, job_queue
+from risklift.pages.server import startup
+from risklift.pages.server.visitors import clear_workspace, current_workspace, job_queue
+from tests import job_examples
 
 TEMPORARY_FOLDER = tempfile.gettempdir()
 
@@ -35,4 +35,6 @@ def main():
     st.text(f"Holding {held.get('size', 0)} bytes; job {state}")
 
 
-app = st.App(main, middleware=server.middleware(server.checked_guard()), lifespan=server.lifespan)
+app = st.App(
+    main, middleware=startup.middleware(startup.checked_guard()), lifespan=startup.lifespan
+)

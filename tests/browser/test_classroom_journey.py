@@ -1,7 +1,7 @@
-from driving import choose, open_table, picture, press, see
 from playwright.sync_api import expect
 
-from core.study.lessons import LESSONS
+from risklift.core.classroom.lessons import LESSONS
+from tests.browser.driving import choose, open_table, picture, press, see
 
 FINDINGS = {
     "q-learning": "Within one bucket",

@@ -1,8 +1,8 @@
 import pandas as pd
-from driving import choose, download, go_to, open_tab, open_table, picture, press, see
 
-from core.data.samples import FOLDER
 from risklift.cli import main
+from risklift.core.data.samples import FOLDER
+from tests.browser.driving import choose, download, go_to, open_tab, open_table, picture, press, see
 
 
 def test_from_selectors_to_a_two_stage_model(page, tmp_path):

@@ -1,9 +1,19 @@
 import pytest
-from driving import choose, download, go_to, open_tab, open_table, picture, press, see, upload
-from examples import loans
 from playwright.sync_api import expect
 
-from core.output.model_file import open_model
+from risklift.core.store.model_file import open_model
+from tests.browser.driving import (
+    choose,
+    download,
+    go_to,
+    open_tab,
+    open_table,
+    picture,
+    press,
+    see,
+    upload,
+)
+from tests.examples import loans
 
 
 def test_from_a_loan_file_to_a_waterfall(page, tmp_path):

@@ -1,7 +1,8 @@
 import re
 
-from driving import choose, go_to, open_tab, open_table, picture, press, see
 from playwright.sync_api import expect
+
+from tests.browser.driving import choose, go_to, open_tab, open_table, picture, press, see
 
 
 def test_a_grid_outlasts_a_page_change_and_cancelling_keeps_finished_cells(page):

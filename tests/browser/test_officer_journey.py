@@ -1,11 +1,21 @@
 import re
 
 import pandas as pd
-from driving import choose, download, go_to, open_tab, open_table, picture, press, see, upload
 from playwright.sync_api import expect
 
-from core.data.samples import FOLDER
-from core.output.model_file import open_model
+from risklift.core.data.samples import FOLDER
+from risklift.core.store.model_file import open_model
+from tests.browser.driving import (
+    choose,
+    download,
+    go_to,
+    open_tab,
+    open_table,
+    picture,
+    press,
+    see,
+    upload,
+)
 
 
 def test_the_officers_whole_job(page, new_page, app_url, tmp_path):

@@ -1,9 +1,19 @@
 import numpy as np
-from driving import choose, download, go_to, open_table, picture, press, see, settle, upload
-from examples import loans, staff
 from playwright.sync_api import expect
 
-from pages.common.navigation import PAGES
+from risklift.pages.widgets.navigation import PAGES
+from tests.browser.driving import (
+    choose,
+    download,
+    go_to,
+    open_table,
+    picture,
+    press,
+    see,
+    settle,
+    upload,
+)
+from tests.examples import loans, staff
 
 # Their addresses are on loopback, at a port where nothing listens.
 NAMES = {

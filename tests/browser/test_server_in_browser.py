@@ -6,10 +6,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from driving import download, go_to, press, see
 from playwright.sync_api import expect
-from serving import LAUNCH, ROOT, serving, streamlit_run
-from waiting import eventually
+
+from tests.browser.driving import download, go_to, press, see
+from tests.serving import LAUNCH, ROOT, serving, streamlit_run
+from tests.waiting import eventually
 
 EMPTY = "Holding 0 bytes; job None"
 
@@ -87,7 +88,7 @@ def count(*_):
     kinds = [type(one).__name__ for one in gc.get_objects()]
     print("Held:", sum(map(kinds.count, ("Draft", "RiskResult", "DataFrame"))), flush=True)
 def expire(*_):
-    from pages.common import visitors
+    from risklift.pages.server import visitors
     visitors._visitors.drop_idle(0)
 signal.signal(signal.SIGUSR1, count)
 signal.signal(signal.SIGUSR2, expire)

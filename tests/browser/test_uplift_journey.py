@@ -1,6 +1,17 @@
 import pandas as pd
-from driving import choose, download, enter, go_to, open_tab, picture, press, see, upload
-from examples import staff
+
+from tests.browser.driving import (
+    choose,
+    download,
+    enter,
+    go_to,
+    open_tab,
+    picture,
+    press,
+    see,
+    upload,
+)
+from tests.examples import staff
 
 
 def train_on(page, frame, folder):

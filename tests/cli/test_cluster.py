@@ -7,12 +7,12 @@ from contextlib import ExitStack
 
 import pytest
 from distributed import Client
-from examples import loans, risk_recipe
-from serving import ROOT
-from waiting import eventually
 
-from core.study.recipe import Choice, Grid
 from risklift.cli import main
+from risklift.core.engine.recipe import Choice, Grid
+from tests.examples import loans, risk_recipe
+from tests.serving import ROOT
+from tests.waiting import eventually
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 

@@ -3,9 +3,9 @@ import json
 
 import pandas as pd
 import pytest
-from examples import loans, staff
 
 from risklift.cli import main
+from tests.examples import loans, staff
 
 
 @pytest.fixture

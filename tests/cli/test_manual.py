@@ -5,9 +5,9 @@ import shlex
 import shutil
 
 import pytest
-from serving import ROOT
 
 from risklift.cli import main
+from tests.serving import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCKS = {

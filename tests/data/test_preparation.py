@@ -1,16 +1,16 @@
 import numpy as np
 import pandas as pd
 import pytest
-from examples import loans, table_of
 from scipy.stats.contingency import association
 
-from core.base.errors import UserError
-from core.base.reporter import collecting_notes
-from core.data import associations, profiles
-from core.data.cases import gather_cases
-from core.data.groups import duplicate_groups, joined_by_id, joined_by_likeness
-from core.data.preparation import Binning, Preparation
-from core.data.splits import Split, inner_folds, outer_folds
+from risklift.core.base.errors import UserError
+from risklift.core.base.reporter import collecting_notes
+from risklift.core.data import associations, profiles
+from risklift.core.data.cases import gather_cases
+from risklift.core.data.groups import duplicate_groups, joined_by_id, joined_by_likeness
+from risklift.core.data.preparation import Binning, Preparation
+from risklift.core.data.splits import Split, inner_folds, outer_folds
+from tests.examples import loans, table_of
 
 
 def test_blanks_are_filled_and_marked():

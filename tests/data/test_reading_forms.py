@@ -10,11 +10,11 @@ import pandas as pd
 import pytest
 import tomli_w
 
-from core.base.errors import UserError
-from core.data import limits
-from core.data.reading.read import read_path, read_table
-from core.data.reading.spelling import fold
-from core.data.settings import ReadSettings, SettingNeededError
+from risklift.core.base.errors import UserError
+from risklift.core.data import limits
+from risklift.core.data.reading.read import read_path, read_table
+from risklift.core.data.reading.spelling import fold
+from risklift.core.data.settings import ReadSettings, SettingNeededError
 
 CLEAN = "team,pay,age\nSales,1200.5,31\nLegal,980,45\nSales,2310.25,28\nLegal,1500,52\n"
 HEADER, BODY = CLEAN.split("\n", 1)

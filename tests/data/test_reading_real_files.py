@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data.reading.read import read_path
+from risklift.core.data.reading.read import read_path
 
 
 @pytest.mark.filterwarnings("ignore:The default load_merged_cells")  # from pandas

@@ -8,7 +8,7 @@ import random
 import pandas as pd
 import pytest
 
-from core.data.reading.read import read_table
+from risklift.core.data.reading.read import read_table
 
 
 def random_table(rng):

@@ -2,13 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.base.errors import UserError
-from core.data.names import protected_trait
-from core.data.reading.read import read_path, read_table
-from core.data.roles import features, role_notes, suggest_roles, with_overrides
-from core.data.settings import ReadSettings
-from core.data.target import Target
-from core.data.target_choice import resolve_target
+from risklift.core.base.errors import UserError
+from risklift.core.data.names import protected_trait
+from risklift.core.data.reading.read import read_path, read_table
+from risklift.core.data.roles import features, role_notes, suggest_roles, with_overrides
+from risklift.core.data.settings import ReadSettings
+from risklift.core.data.target import Target
+from risklift.core.data.target_choice import resolve_target
 
 BAD = Target(column="bad", events=("1",), non_events=("0",))
 

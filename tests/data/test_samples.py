@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
 
-from core.data.roles import suggest_roles
-from core.data.samples import FOLDER, SAMPLES
-from core.data.target import OUTCOME, label_rows
-from core.data.target_choice import suggest_target, suggest_treatment, suggest_values
-from sample_data.bank import CONSTANTS, bank_extract
-from sample_data.buckets import credit_buckets
-from sample_data.firms import small_firms
-from sample_data.generate import GENERATORS, as_csv
-from sample_data.loans import loan_book
-from sample_data.retention import retention_with_truth
+from risklift.core.data.roles import suggest_roles
+from risklift.core.data.samples import FOLDER, SAMPLES
+from risklift.core.data.target import OUTCOME, label_rows
+from risklift.core.data.target_choice import suggest_target, suggest_treatment, suggest_values
+from risklift.sample_data.bank import CONSTANTS, bank_extract
+from risklift.sample_data.buckets import credit_buckets
+from risklift.sample_data.firms import small_firms
+from risklift.sample_data.generate import GENERATORS, as_csv
+from risklift.sample_data.loans import loan_book
+from risklift.sample_data.retention import retention_with_truth
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)

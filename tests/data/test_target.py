@@ -2,11 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.base.errors import UserError
-from core.base.reporter import collecting_notes
-from core.data.reading.read import read_table
-from core.data.target import OUTCOME, TREATMENT, Target, label_rows
-from core.data.target_choice import (
+from risklift.core.base.errors import UserError
+from risklift.core.base.reporter import collecting_notes
+from risklift.core.data.reading.read import read_table
+from risklift.core.data.target import OUTCOME, TREATMENT, Target, label_rows
+from risklift.core.data.target_choice import (
     resolve_target,
     suggest_target,
     suggest_treatment,

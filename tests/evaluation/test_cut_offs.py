@@ -1,7 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from examples import BAD, loans, risk_recipe, stage, table_of
 from fairlearn.metrics import (
     MetricFrame,
     demographic_parity_ratio,
@@ -10,16 +9,17 @@ from fairlearn.metrics import (
     selection_rate,
 )
 
-from core.data.vintages import Matured, first_immature, vintages
-from core.evaluation.drift import Spread
-from core.evaluation.intervals import Bootstrap
-from core.evaluation.metrics import Predictions
-from core.evaluation.profit import profit
-from core.evaluation.thresholds import ThresholdRule, choose_threshold, decide
-from core.study.decisions import with_decisions
-from core.study.held_out import held_out_rows, pooled
-from core.study.recipe import Recipe, RiskTask
-from core.study.run import run
+from risklift.core.data.vintages import Matured, first_immature, vintages
+from risklift.core.engine.recipe import Recipe, RiskTask
+from risklift.core.engine.run import run
+from risklift.core.evaluation.drift import Spread
+from risklift.core.evaluation.intervals import Bootstrap
+from risklift.core.evaluation.metrics import Predictions
+from risklift.core.evaluation.profit import profit
+from risklift.core.evaluation.thresholds import ThresholdRule, choose_threshold, decide
+from risklift.core.tasks.risk.decisions import with_decisions
+from risklift.core.tasks.risk.held_out import held_out_rows, pooled
+from tests.examples import BAD, loans, risk_recipe, stage, table_of
 
 
 def test_the_best_cut_off_and_its_profit_by_hand():

@@ -4,10 +4,16 @@ from imblearn.metrics import geometric_mean_score
 from scipy.stats import binomtest, ks_2samp, norm
 from sklearn import metrics
 
-from core.evaluation.curves import curves
-from core.evaluation.intervals import Bootstrap, share_of
-from core.evaluation.metrics import Predictions, baseline_figures, estimates, measure, point_figures
-from core.evaluation.thresholds import ThresholdRule, choose_threshold, decide
+from risklift.core.evaluation.curves import curves
+from risklift.core.evaluation.intervals import Bootstrap, share_of
+from risklift.core.evaluation.metrics import (
+    Predictions,
+    baseline_figures,
+    estimates,
+    measure,
+    point_figures,
+)
+from risklift.core.evaluation.thresholds import ThresholdRule, choose_threshold, decide
 
 
 def binary(seed, rows=900, digits=6):

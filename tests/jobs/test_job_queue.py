@@ -12,11 +12,11 @@ import job_examples as work
 import numpy as np
 import psutil
 import pytest
-from waiting import PATIENCE_SECONDS, eventually
 
-from core.base.errors import UserError
-from core.jobs import failures, supervision
-from core.jobs.queue import JobQueue
+from risklift.core.base.errors import UserError
+from risklift.core.jobs import failures, supervision
+from risklift.core.jobs.queue import JobQueue
+from tests.waiting import PATIENCE_SECONDS, eventually
 
 
 @pytest.fixture
@@ -231,7 +231,7 @@ def test_closing_cancels_everything(queue):
 
 def test_busy_worker_dies_with_a_killed_server():
     script = (
-        "import job_examples, waiting, core.jobs.queue as q\n"
+        "from tests import job_examples, waiting; import risklift.core.jobs.queue as q\n"
         "job = q.JobQueue(warm_modules=()).submit('ann', job_examples.ignore_cancelling)\n"
         "print(waiting.eventually(lambda: job.published)['pid'], flush=True)\n"
         "job.wait()"

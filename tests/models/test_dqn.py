@@ -5,15 +5,15 @@ import pytest
 from sklearn.metrics import roc_auc_score
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
 
-from core.base.errors import CancelledError
-from core.base.reporter import Reporter, collecting_notes, reporting
-from core.models.dqn import Dqn
-from core.models.dqn_agent import Agent
-from core.models.dqn_environment import Environment, Transitions
-from core.models.dqn_memory import ReplayMemory
-from core.models.dqn_network import Adam, QNetwork
-from core.models.dqn_settings import STUDY
-from core.models.dqn_whitening import Whitening
+from risklift.core.base.errors import CancelledError
+from risklift.core.base.reporter import Reporter, collecting_notes, reporting
+from risklift.core.methods.models.dqn import Dqn
+from risklift.core.methods.models.dqn_agent import Agent
+from risklift.core.methods.models.dqn_environment import Environment, Transitions
+from risklift.core.methods.models.dqn_memory import ReplayMemory
+from risklift.core.methods.models.dqn_network import Adam, QNetwork
+from risklift.core.methods.models.dqn_settings import STUDY
+from risklift.core.methods.models.dqn_whitening import Whitening
 
 rng = np.random.default_rng
 LABELS = np.array([0] * 8 + [1] * 2)

@@ -10,11 +10,11 @@ import xgboost
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
-from core.balance.batches import Batch
-from core.models.calibration import stack_weights
-from core.models.forests import averaged
-from core.models.growing import grow_lightgbm, grow_xgboost
-from core.models.linear import Logistic
+from risklift.core.methods.balance.batches import Batch
+from risklift.core.methods.models.calibration import stack_weights
+from risklift.core.methods.models.forests import averaged
+from risklift.core.methods.models.growing import grow_lightgbm, grow_xgboost
+from risklift.core.methods.models.linear import Logistic
 
 RANDOM = np.random.default_rng(0)
 # Rounded, so that many rows lie exactly on a threshold.

@@ -1,20 +1,20 @@
 import numpy as np
 import pandas as pd
 import pytest
-from examples import loans, risk_recipe, table_of
 from imblearn.metrics import geometric_mean_score
 from sklearn.metrics import log_loss, roc_auc_score
 from streamlit.testing.v1 import AppTest
 
-from core.base.reporter import Reporter, collecting_notes, reporting
-from core.data.preparation import Binning, Preparation
-from core.data.splits import Split
-from core.models.catalogue import MODELS
-from core.models.clusters import Cluster, FoundCluster
-from core.models.forms import to_probabilities
-from core.models.genetic import GeneticNetwork, _Rows, split_for_fitness
-from core.models.population import Population
-from core.study.run import run
+from risklift.core.base.reporter import Reporter, collecting_notes, reporting
+from risklift.core.data.preparation import Binning, Preparation
+from risklift.core.data.splits import Split
+from risklift.core.engine.run import run
+from risklift.core.methods.models.catalogue import MODELS
+from risklift.core.methods.models.clusters import Cluster, FoundCluster
+from risklift.core.methods.models.forms import to_probabilities
+from risklift.core.methods.models.genetic import GeneticNetwork, _Rows, split_for_fitness
+from risklift.core.methods.models.population import Population
+from tests.examples import loans, risk_recipe, table_of
 
 
 def ring(rows, seed):
@@ -122,7 +122,7 @@ def test_a_centre_is_given_in_the_columns_own_units():
 
 def test_a_run_shows_its_clusters():
     def page(summary):
-        from pages.common.clusters import show_clusters
+        from risklift.pages.widgets.clusters import show_clusters
 
         show_clusters(summary)
 

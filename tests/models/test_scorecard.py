@@ -2,11 +2,11 @@ import re
 
 import numpy as np
 import pytest
-from examples import loans, risk_recipe, table_of
 
-from core.explain.points import card_scores, points_table
-from core.study.recipe import Choice
-from core.study.run import run
+from risklift.core.engine.recipe import Choice
+from risklift.core.engine.run import run
+from risklift.core.tasks.risk.points import card_scores, points_table
+from tests.examples import loans, risk_recipe, table_of
 
 
 @pytest.fixture(scope="module")

@@ -1,21 +1,21 @@
 import numpy as np
 import pytest
-from examples import loans, risk_recipe, table_of
 from sklearn.metrics import r2_score
 from sklearn.neural_network import MLPRegressor
 from sklearn.svm import SVC, LinearSVC
 
-from core.balance.batches import make_batches
-from core.data.splits import Fold, Split
-from core.explain.waterfall import waterfall
-from core.models import svm
-from core.models.balanced_forest import BalancedForest
-from core.models.calibration import fit_calibrated
-from core.models.smooth_forms import Network
-from core.models.svm import Svm
-from core.output.model_file import model_bytes, open_model
-from core.study.recipe import Choice
-from core.study.run import run
+from risklift.core.data.splits import Fold, Split
+from risklift.core.engine.recipe import Choice
+from risklift.core.engine.run import run
+from risklift.core.methods.balance.batches import make_batches
+from risklift.core.methods.models import svm
+from risklift.core.methods.models.balanced_forest import BalancedForest
+from risklift.core.methods.models.calibration import fit_calibrated
+from risklift.core.methods.models.smooth_forms import Network
+from risklift.core.methods.models.svm import Svm
+from risklift.core.store.model_file import model_bytes, open_model
+from risklift.core.use.waterfall import waterfall
+from tests.examples import loans, risk_recipe, table_of
 
 X = np.random.default_rng(0).normal(size=(600, 4)).astype(np.float32)
 SIGNAL = X[:, 0] * X[:, 1] + X[:, 2] + np.random.default_rng(1).normal(0, 0.5, 600)

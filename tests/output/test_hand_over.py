@@ -6,18 +6,18 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from examples import loans, risk_recipe, staff, table_of, uplift_recipe
 
-from core.data.settings import ReadSettings, SettingNeededError
-from core.data.splits import Split
-from core.explain import editing
-from core.explain.waterfall import waterfall
-from core.models.catalogue import MODELS
-from core.output.model_file import model_bytes, open_model
-from core.output.report import report
-from core.output.scored_file import SCORE, ScoredFile
-from core.study.run import run
 from risklift.cli import main
+from risklift.core.data.settings import ReadSettings, SettingNeededError
+from risklift.core.data.splits import Split
+from risklift.core.engine.run import run
+from risklift.core.methods.models.catalogue import MODELS
+from risklift.core.present.report import report
+from risklift.core.store.model_file import model_bytes, open_model
+from risklift.core.use import editing
+from risklift.core.use.scoring.scored_file import SCORE, ScoredFile
+from risklift.core.use.waterfall import waterfall
+from tests.examples import loans, risk_recipe, staff, table_of, uplift_recipe
 
 PLANTED = {"loan_id": "ZQX-77123", "debt": 987.654321, "income": 7654321.25, "job": "astronaut"}
 FORMAT_1 = Path(__file__).parent / "format-1"

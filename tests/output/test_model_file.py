@@ -4,12 +4,12 @@ import zipfile
 
 import numpy as np
 import pytest
-from examples import loans, risk_recipe, table_of
 
-from core.base.errors import UserError
-from core.data.splits import Split
-from core.output.model_file import model_bytes, open_model
-from core.study.run import run
+from risklift.core.base.errors import UserError
+from risklift.core.data.splits import Split
+from risklift.core.engine.run import run
+from risklift.core.store.model_file import model_bytes, open_model
+from tests.examples import loans, risk_recipe, table_of
 
 
 @pytest.fixture(scope="module")

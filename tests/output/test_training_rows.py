@@ -2,14 +2,13 @@
 
 import re
 
-from examples import loans, risk_recipe, table_of
-
-from core.data.splits import Split
-from core.data.target import Target
-from core.output.figures.balance import balance_picture
-from core.output.report import report
-from core.study.recipe import Choice
-from core.study.run import run
+from risklift.core.data.splits import Split
+from risklift.core.data.target import Target
+from risklift.core.engine.recipe import Choice
+from risklift.core.engine.run import run
+from risklift.core.present.figures.balance import balance_picture
+from risklift.core.present.report import report
+from tests.examples import loans, risk_recipe, table_of
 
 HOLD_OUT = Split(kind="hold-out")
 

@@ -1,6 +1,7 @@
 import pytest
 from streamlit.runtime.pages_manager import PagesManager
-from visiting import Visit
+
+from tests.visiting import Visit
 
 
 @pytest.fixture

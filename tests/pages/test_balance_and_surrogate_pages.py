@@ -1,4 +1,4 @@
-from examples import loans
+from tests.examples import loans
 
 
 def test_a_balanced_svm_is_trained_and_its_surrogate_is_named(visit):

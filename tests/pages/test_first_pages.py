@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from examples import loans
 
-from core.base.errors import UserError
-from pages.common.navigation import PAGES
+from risklift.core.base.errors import UserError
+from risklift.pages.widgets.navigation import PAGES
+from tests.examples import loans
 
 LATER_PAGES = [
     name for group in PAGES.values() for name in group if name not in ("data", "classroom", "score")
@@ -92,7 +92,7 @@ def test_the_first_stage_has_labels_of_its_own(visit):
 
 
 def test_a_large_table_gets_a_test_share_for_risk_but_folds_for_uplift(visit, monkeypatch):
-    monkeypatch.setattr("core.data.splits.K_FOLD_UP_TO", 100)
+    monkeypatch.setattr("risklift.core.data.splits.K_FOLD_UP_TO", 100)
     visit.upload(loans())
     for page, expected in (("models", {"Test share"}), ("uplift", {"Folds"})):
         labels = {field.label for field in visit.go(page).app.number_input}
@@ -110,7 +110,7 @@ def test_using_a_cell_opens_its_tab_or_says_why_it_cannot(visit, monkeypatch):
     assert visit.go("models", **many).workspace.latest["grid"].job.wait(120)
     visit.go("models", **many).widget("button", "Make it the model in use").click()
     with monkeypatch.context() as patch:
-        patch.setattr("pages.common.model_grid.start", full)
+        patch.setattr("risklift.pages.models_views.model_grid.start", full)
         assert "The queue is full" in visit.go("models", **many).app.error[0].value
     visit.widget("button", "Make it the model in use").click()
     assert visit.go("models", **many).workspace.choices["models tab"] == "One model"

@@ -1,4 +1,4 @@
-from examples import staff
+from tests.examples import staff
 
 
 def trained_on(visit, frame):

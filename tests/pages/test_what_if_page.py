@@ -1,9 +1,9 @@
 from datetime import date
 
 import pandas as pd
-from examples import loans
 
-from core.explain.points import card_scores
+from risklift.core.tasks.risk.points import card_scores
+from tests.examples import loans
 
 BOOK = {"what-if": "The whole book"}
 

@@ -6,13 +6,13 @@ import pytest
 from scipy.special import expit
 from streamlit.testing.v1 import AppTest
 
-from core.base.errors import CancelledError
-from core.base.reporter import Reporter, reporting
-from core.output.figures.q_learning import path_to_best, q_table, reward_by_episode
-from core.selection.catalogue import SELECTORS
-from core.selection.q_learning import QLearning
-from core.selection.q_learning_agent import Agent, Rules
-from core.selection.trace import Trace
+from risklift.core.base.errors import CancelledError
+from risklift.core.base.reporter import Reporter, reporting
+from risklift.core.methods.selection.catalogue import SELECTORS
+from risklift.core.methods.selection.q_learning import QLearning
+from risklift.core.methods.selection.q_learning_agent import Agent, Rules
+from risklift.core.methods.selection.trace import Trace
+from risklift.core.present.figures.q_learning import path_to_best, q_table, reward_by_episode
 
 
 def noise(rows, columns, random):
@@ -144,7 +144,7 @@ def test_the_figures(trace):
 
 def test_the_views(trace):
     def page(trace):
-        from pages.common.q_learning import show_live_rewards, show_q_learning
+        from risklift.pages.widgets.q_learning import show_live_rewards, show_q_learning
 
         show_live_rewards({})
         show_live_rewards({"q-learning": [0.1, 0.2]})

@@ -10,12 +10,12 @@ from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from threadpoolctl import threadpool_limits
 
-from core.base.errors import CancelledError, UserError
-from core.base.reporter import Reporter, collecting_notes, reporting
-from core.data.cases import Cases
-from core.data.preparation import Preparation
-from core.selection import base
-from core.selection.catalogue import SELECTORS
+from risklift.core.base.errors import CancelledError, UserError
+from risklift.core.base.reporter import Reporter, collecting_notes, reporting
+from risklift.core.data.cases import Cases
+from risklift.core.data.preparation import Preparation
+from risklift.core.methods.selection import base
+from risklift.core.methods.selection.catalogue import SELECTORS
 
 NAMES = [method.name for method in SELECTORS if method.constructor]
 SIGNAL = {"debt", "job", "income", "opened"}

@@ -8,13 +8,13 @@ from sklearn.feature_selection import f_classif
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
-from core.data.cases import Cases
-from core.data.preparation import Preparation
-from core.data.splits import k_folds
-from core.selection import scorer as scoring
-from core.selection.filter import f_test, information_value
-from core.selection.lasso_path import GroupLasso
-from core.selection.scorer import SubsetScorer
+from risklift.core.data.cases import Cases
+from risklift.core.data.preparation import Preparation
+from risklift.core.data.splits import k_folds
+from risklift.core.methods.selection import scorer as scoring
+from risklift.core.methods.selection.filter import f_test, information_value
+from risklift.core.methods.selection.lasso_path import GroupLasso
+from risklift.core.methods.selection.scorer import SubsetScorer
 
 
 def made(classes=2, metric="log-loss", rows=1200):

@@ -5,13 +5,13 @@ import subprocess
 import sys
 
 import pytest
-from serving import ROOT, serving, streamlit_run
-from test_server_guards import CODE, STREAM, UPGRADE, ask, cookie, give_code
 
-from core.base.errors import UserError
-from pages.common.access import Guard
-from pages.common.visitors import idle_minutes
+from risklift.core.base.errors import UserError
 from risklift.launcher import start_app
+from risklift.pages.server.access import Guard
+from risklift.pages.server.visitors import idle_minutes
+from tests.server.test_server_guards import CODE, STREAM, UPGRADE, ask, cookie, give_code
+from tests.serving import ROOT, serving, streamlit_run
 
 STARTS = {
     "risklift": lambda host: [sys.executable, "-m", "risklift", "--port=0", f"--host={host}"],

@@ -5,9 +5,9 @@ from urllib.parse import urlencode, urlsplit
 
 import psutil
 import pytest
-from serving import serving, streamlit_run
 
-from pages.common.access import WRONG_CODES_A_MINUTE
+from risklift.pages.server.access import WRONG_CODES_A_MINUTE
+from tests.serving import serving, streamlit_run
 
 CODE = "open sesame"
 STREAM = "/_stcore/stream"

@@ -3,17 +3,17 @@ import weakref
 from unittest.mock import Mock
 
 import pytest
-from serving import ROOT
 from streamlit.testing.v1 import AppTest
 
-from pages.common import visitors
-from pages.common.store import IdleStore
+from risklift.pages.server import visitors
+from risklift.pages.server.idle_store import IdleStore
+from tests.serving import ROOT
 
 
 def workspace_page():
     import streamlit as st
 
-    from pages.common.visitors import clear_workspace, current_workspace
+    from risklift.pages.server.visitors import clear_workspace, current_workspace
 
     st.session_state["workspace"] = current_workspace()
     st.button("Clear my data", on_click=clear_workspace)

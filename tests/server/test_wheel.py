@@ -4,7 +4,8 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
-from serving import LAUNCH, ROOT, serving
+
+from tests.serving import LAUNCH, ROOT, serving
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +29,7 @@ def test_wheel_holds_the_whole_app_under_one_name(wheel):
 
 def test_app_starts_from_the_wheel_in_another_folder(wheel, tmp_path):
     wheel.extractall(site := tmp_path / "site")
-    script = f"import risklift.paths as p; p.put_app_on_path(); import core; print(core); {LAUNCH}"
+    script = f"from risklift import core; print(core); {LAUNCH}"
     with serving(tmp_path, [sys.executable, "-c", script], PYTHONPATH=str(site)) as server:
         with build_opener(ProxyHandler({})).open(server.url) as response:
             assert "Content-Security-Policy" in response.headers

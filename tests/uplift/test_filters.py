@@ -5,8 +5,8 @@ from scipy import stats
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
-from core.base.errors import UserError
-from core.uplift.filters import f_filter, lr_filter
+from risklift.core.base.errors import UserError
+from risklift.core.methods.uplift.filters import f_filter, lr_filter
 
 both_filters = pytest.mark.parametrize("run", [f_filter, lr_filter])
 

@@ -4,19 +4,26 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
-from examples import staff, table_of, uplift_recipe
 
-from core.data.preparation import Preparation
-from core.evaluation.intervals import Estimate
-from core.explain.targeting import Roster, TreatmentPlan, segments_of
-from core.output import target_lists as lists
-from core.study.run import run
-from core.uplift.drivers import explain_uplift
-from core.uplift.nuisance import Nuisance
-from core.uplift.pilot import arm_size, draw_pilot, smallest_gain
-from core.uplift.qini import Ranking
-from core.uplift.segments import find_segments
-from core.uplift.targeting import KINDS, EffectByRank, Queue, Stakes, kinds_of, times_listed
+from risklift.core.data.preparation import Preparation
+from risklift.core.engine.run import run
+from risklift.core.evaluation.intervals import Estimate
+from risklift.core.evaluation.qini import Ranking
+from risklift.core.methods.uplift.nuisance import Nuisance
+from risklift.core.tasks.uplift.drivers import explain_uplift
+from risklift.core.tasks.uplift.targeting import lists
+from risklift.core.tasks.uplift.targeting.pilot import arm_size, draw_pilot, smallest_gain
+from risklift.core.tasks.uplift.targeting.plan import Roster, TreatmentPlan, segments_of
+from risklift.core.tasks.uplift.targeting.segments import find_segments
+from risklift.core.tasks.uplift.targeting.valuation import (
+    KINDS,
+    EffectByRank,
+    Queue,
+    Stakes,
+    kinds_of,
+    times_listed,
+)
+from tests.examples import staff, table_of, uplift_recipe
 
 NEW = 400
 

@@ -1,17 +1,17 @@
 import numpy as np
 import pandas as pd
 import pytest
-from examples import COACHED, STAYED, staff, table_of
 from streamlit.testing.v1 import AppTest
 
-from core.base.errors import UserError
-from core.base.reporter import collecting_notes
-from core.data.roles import suggest_roles
-from core.data.target import TREATMENT, Target, checked_counts, class_of_rows, label_rows
-from core.data.thresholded import band_names, middle_cut
-from core.study.draft import Draft
-from core.study.recipe import Recipe, UpliftTask
-from core.uplift.treatments import by_threshold, treatment_candidates
+from risklift.core.base.errors import UserError
+from risklift.core.base.reporter import collecting_notes
+from risklift.core.data.roles import suggest_roles
+from risklift.core.data.target import TREATMENT, Target, checked_counts, class_of_rows, label_rows
+from risklift.core.data.thresholded import band_names, middle_cut
+from risklift.core.engine.recipe import Recipe, UpliftTask
+from risklift.core.project.draft import Draft
+from risklift.core.tasks.uplift.treatments import by_threshold, treatment_candidates
+from tests.examples import COACHED, STAYED, staff, table_of
 
 
 @pytest.fixture(scope="module")
@@ -93,7 +93,7 @@ def test_the_interval_is_newcombes():
 def picker_page():
     import streamlit as st
 
-    from pages.common.treatments import treatment_picker
+    from risklift.pages.uplift_views.treatments import treatment_picker
 
     treatment_picker(st.session_state["draft"])
 

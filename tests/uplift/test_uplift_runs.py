@@ -1,21 +1,21 @@
 import numpy as np
 import pandas as pd
 import pytest
-from examples import staff, table_of, uplift_recipe
 
-from core.base.errors import UserError
-from core.data.reading.read import read_path
-from core.data.splits import Split
-from core.data.target import Target
-from core.output import findings
-from core.output.model_file import model_bytes, open_model
-from core.study.recipe import Choice, Recipe, UpliftTask
-from core.study.run import run
-from core.study.uplift_grid import run_uplift_grid
-from core.uplift.effects import FourClass
-from core.uplift.nuisance import Nuisance
-from core.uplift.qini import Ranking, deciles, qini, qini_curve
+from risklift.core.base.errors import UserError
+from risklift.core.data.reading.read import read_path
+from risklift.core.data.splits import Split
+from risklift.core.data.target import Target
+from risklift.core.engine.recipe import Choice, Recipe, UpliftTask
+from risklift.core.engine.run import run
+from risklift.core.evaluation.qini import Ranking, deciles, qini, qini_curve
+from risklift.core.methods.uplift.effects import FourClass
+from risklift.core.methods.uplift.nuisance import Nuisance
+from risklift.core.present import findings
+from risklift.core.store.model_file import model_bytes, open_model
+from risklift.core.tasks.uplift.grid import run_uplift_grid
 from risklift.printing import result_answer
+from tests.examples import staff, table_of, uplift_recipe
 
 
 def auto(**more):
@@ -206,7 +206,7 @@ def test_a_false_claim_of_randomisation_changes_neither_the_model_nor_the_grid(m
     assert claimed.task.randomised
     assert not claimed.summary.randomised
 
-    monkeypatch.setattr("core.study.uplift_grid.CLASSIFIERS", ("logistic",))
+    monkeypatch.setattr("risklift.core.tasks.uplift.grid.CLASSIFIERS", ("logistic",))
     claimed, plain = (
         run_uplift_grid(uplift_recipe(randomised=claim), table) for claim in (True, False)
     )

@@ -1,0 +1,1 @@
+"""The five studies as lessons, and classic mistakes."""

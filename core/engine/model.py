@@ -1,0 +1,143 @@
+"""Fitted models: they take rows in their own units, and only an exact SVM holds any."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ..base.arrays import Floats, Integers
+from ..base.errors import quoted
+from ..base.reporter import checkpoint, note
+from ..data.preparation import Plan, Preparation
+from ..methods.models.card import Card
+from ..methods.models.forms import Scorer, Surrogate, to_probabilities
+from ..methods.models.trees import Trees
+from ..methods.uplift.effects import Effect, FourClass
+
+ROWS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    preparation: Preparation
+    scorer: Scorer
+    surrogate: Surrogate | None = None  # explains a scorer that has no exact SHAP values
+
+    def raw(self, frame: pd.DataFrame) -> Floats:
+        return in_pieces(self.scorer.raw, self.preparation, frame)
+
+    def probabilities(self, frame: pd.DataFrame) -> Floats:
+        return to_probabilities(self.raw(frame))
+
+    @property
+    def explainer(self) -> Scorer | Trees:
+        return self.surrogate.trees if self.surrogate else self.scorer
+
+    def without_idle_columns(self) -> "Classifier":
+        """A file to be scored need not have the columns to which a scorecard gives no points."""
+        card, names = self.scorer.parts[0], self.preparation.names
+        if not isinstance(card, Card):
+            return self
+        used = [place for place, one in enumerate(card.characteristics) if one.log_odds.any()]
+        if not 0 < len(used) < len(names):
+            return self
+        idle = [name for place, name in enumerate(names) if place not in used]
+        note(f"The scorecard gives no points for {quoted(idle)}, so it does without them.")
+        scorer = replace(self.scorer, parts=(card.only(used),))
+        return Classifier(self.preparation.only([names[place] for place in used]), scorer)
+
+    def explained_raw(self, frame: pd.DataFrame) -> Floats:
+        """The score that the contributions lead to: the surrogate's, if there is one."""
+        return in_pieces(self.explainer.raw, self.preparation, frame)
+
+    def contributions(self, frame: pd.DataFrame) -> Floats:
+        """SHAP values in log-odds, shaped rows × outputs × columns."""
+
+        def by_column(X: Floats) -> Floats:
+            return self.preparation.by_column(self.explainer.contributions(X))
+
+        return in_pieces(by_column, self.preparation, frame, rows=2_000)
+
+
+@dataclass(frozen=True, eq=False)
+class Buckets:
+    """The first of two stages."""
+
+    column: str  # what the second stage calls its prediction
+    names: tuple[str, ...]
+    classifier: Classifier
+
+    def added_to(self, frame: pd.DataFrame, predicted: Integers | None = None) -> pd.DataFrame:
+        if predicted is None:
+            predicted = self.classifier.probabilities(frame).argmax(axis=1)
+        return frame.assign(
+            **{self.column: pd.Categorical.from_codes(predicted, pd.Index(self.names))}
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class RiskModel:
+    classifier: Classifier
+    threshold: float | None  # None with more than two classes, where the likeliest wins
+    buckets: Buckets | None = None
+
+    @property
+    def plans(self) -> tuple[Plan, ...]:
+        """The columns that a file must have to be scored."""
+        plans = self.classifier.preparation.plans
+        if self.buckets is None:
+            return plans
+        both = {plan.name: plan for plan in (*self.buckets.classifier.preparation.plans, *plans)}
+        return tuple(plan for name, plan in both.items() if name != self.buckets.column)
+
+    @property
+    def holds_rows(self) -> bool:
+        stages = [self.classifier, *([self.buckets.classifier] if self.buckets else [])]
+        return any(stage.scorer.holds_rows for stage in stages)
+
+    def inputs(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """The columns that contributions belong to, a predicted bucket among them."""
+        frame = self.buckets.added_to(frame) if self.buckets else frame
+        return frame[self.classifier.preparation.names]
+
+    def probabilities(self, frame: pd.DataFrame) -> Floats:
+        return self.classifier.probabilities(self.inputs(frame))
+
+
+@dataclass(frozen=True, eq=False)
+class UpliftModel:
+    preparation: Preparation
+    effect: Effect
+    untreated: Scorer | None = None  # the outcome among the controls; only a final model has it
+
+    @property
+    def plans(self) -> tuple[Plan, ...]:
+        return self.preparation.plans
+
+    @property
+    def holds_rows(self) -> bool:
+        return isinstance(self.effect, FourClass) and self.effect.scorer.holds_rows
+
+    def uplift(self, frame: pd.DataFrame) -> Floats:
+        """The gain in the probability of the good outcome, if treated."""
+        return in_pieces(self.effect.uplift, self.preparation, frame)
+
+    def risk(self, frame: pd.DataFrame) -> Floats:
+        """The probability of the bad outcome, if left alone."""
+        assert self.untreated is not None
+        return in_pieces(self.untreated.probabilities, self.preparation, frame)[:, 0]
+
+
+def in_pieces(
+    function: Callable[[Floats], Floats],
+    preparation: Preparation,
+    frame: pd.DataFrame,
+    rows: int = ROWS_AT_ONCE,
+) -> Floats:
+    """Encoded rows are far wider than the table's, so only a piece is held at a time."""
+    pieces = []
+    for start in range(0, len(frame), rows):
+        checkpoint()
+        pieces.append(function(preparation.encode(frame.iloc[start : start + rows])))
+    return np.concatenate(pieces)

@@ -1,1 +1,0 @@
-"""Why a model gives the score it gives."""

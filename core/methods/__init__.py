@@ -1,0 +1,1 @@
+"""Samplers, classifiers, selectors and uplift learners, each family with its catalogue."""

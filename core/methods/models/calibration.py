@@ -1,0 +1,79 @@
+"""Turning one or more classifiers into one scorer whose probabilities can be believed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+from sklearn.base import clone
+
+from ...base.arrays import Floats, Integers
+from ..balance.batches import Batches
+from .base import FormClassifier, log_loss
+from .card import Card
+from .forms import Scorer, one_hot, to_probabilities
+
+# In rows' worth of evidence: how firmly a stack's weights are pulled towards each other, and
+# how firmly any weight is held finite when the classes separate perfectly.
+PULL_TOGETHER = 4.0
+PULL_FINITE = 0.05
+LEAST_WEIGHT = 1e-3
+LEAST_SHARE = 0.08
+
+
+@dataclass(frozen=True, eq=False)
+class Calibrated:
+    scorer: Scorer
+    checked: Floats  # probabilities for the batches' checked rows, from fits that left them out
+    members: list[FormClassifier]
+
+
+def fit_calibrated(members: Sequence[FormClassifier], batches: Batches) -> Calibrated:
+    """Weigh the members' raw scores on inner folds at their natural balance, then refit them."""
+    members = [member.for_rows(len(batches.whole.y)) for member in members]
+    checks = [batch.validation for batch in batches.inner if batch.validation is not None]
+    trials = [
+        [clone(member).fit(b.X, b.y, b.weights, b.validation) for b in batches.inner]
+        for member in members
+    ]
+    raws = np.array(
+        [
+            np.vstack([fit.form_.raw(X) for fit, (X, _) in zip(fits, checks, strict=True)])
+            for fits in trials
+        ]
+    )
+    labels = np.concatenate([y for _, y in checks])
+    weights, intercept = stack_weights(raws, labels)
+    # A member that adds nothing is not worth refitting, scoring or explaining.
+    used = np.flatnonzero(weights >= LEAST_SHARE * weights.sum()).tolist()
+    if len(used) < len(members):
+        raws = raws[used]
+        weights, intercept = stack_weights(raws, labels)
+    whole = batches.whole
+    fitted = [members[i].settled(trials[i]).fit(whole.X, whole.y, whole.weights) for i in used]
+    checked = to_probabilities(np.tensordot(weights, raws, 1) + intercept)
+    scorer = Scorer(tuple(member.form_ for member in fitted), weights, intercept)
+    if isinstance(card := scorer.parts[0], Card):
+        scorer = Scorer((card.in_whole_points(weights[0], intercept[0]),), np.ones(1), np.zeros(1))
+    return Calibrated(scorer, checked, fitted)
+
+
+def stack_weights(raws: Floats, labels: Integers) -> tuple[Floats, Floats]:
+    """Positive weights and intercepts with the least log loss; raws is members × rows × outputs."""
+    count, rows, outputs = raws.shape
+    centres = raws.mean(axis=1)
+    centred = raws - centres[:, None]
+    truth = one_hot(labels, outputs)
+
+    def loss(parameters: Floats) -> tuple[float, Floats]:
+        weights, intercept = parameters[:count], parameters[count:]
+        probabilities = to_probabilities(np.tensordot(weights, centred, 1) + intercept)
+        misses = probabilities[:, -outputs:] - truth
+        pull = PULL_TOGETHER * (weights - weights.mean()) + PULL_FINITE * weights
+        slopes = np.concatenate([np.tensordot(centred, misses, 2) + 2 * pull, misses.sum(axis=0)])
+        return log_loss(probabilities, labels) + float(pull @ weights) / rows, slopes / rows
+
+    start = np.concatenate([np.full(count, 1 / count), np.zeros(outputs)])
+    bounds = [(LEAST_WEIGHT, None)] * count + [(-30.0, 30.0)] * outputs
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
+    return best[:count], best[count:] - best[:count] @ centres

@@ -1,0 +1,197 @@
+"""What every selector shares. A subclass is only the algorithm."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
+
+from ...base.arrays import Flags, Integers
+from ...base.errors import UserError, counted, quoted
+from ...base.reporter import checkpoint, note
+from ...data.cases import Cases
+from ...data.preparation import Preparation
+from ...data.splits import INNER_FOLDS, Fold, inner_folds, k_folds, sample_rows
+from .redundancy import empty_or_repeated
+from .scorer import SubsetScorer
+from .trace import Trace
+
+# More classes cost more for each row, so they get fewer.
+MOST_ROWS_TIMES_CLASSES = 80_000
+LEAST_ROW_LIMIT = 12_000
+LEAST_SAMPLED_OF_A_CLASS = 300
+# About half a standard error at 20 columns, and one and a half at 500.
+DOUBT_SCALE = 0.3
+COLUMNS_PER_DOUBT = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """What an algorithm works on. Columns are named by their position in `names`."""
+
+    cases: Cases  # sampled if large, and without constant or duplicate columns
+    preparation: Preparation
+    folds: list[Fold]
+    scorer: SubsetScorer
+    forced: list[int]
+    most: int  # the ceiling on columns kept, forced ones included
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.cases.frame.columns)
+
+    @property
+    def free(self) -> list[int]:
+        return [column for column in range(len(self.names)) if column not in self.forced]
+
+    @property
+    def doubt(self) -> float:
+        """Standard errors that a gain must reach: the more columns, the luckier the luckiest."""
+        return DOUBT_SCALE * float(np.log(1 + len(self.free) / COLUMNS_PER_DOUBT))
+
+    @property
+    def over_limit(self) -> str:
+        """The reason for dropping a column that there was no room for."""
+        return f"The limit of {counted(self.most, 'column')} was reached without it."
+
+    def trace(
+        self,
+        kept: Sequence[int],
+        reasons: dict[int, str],
+        scores: Mapping[frozenset[int], float] | None = None,
+    ) -> Trace:
+        """`kept` includes the forced columns, and `reasons` covers all that are not kept.
+
+        `scores` are those of the subsets tried, if the shared scorer did not give them.
+        """
+        names, best = self.names, dict[int, float]()
+        if scores is None:
+            self.scorer.score(kept)
+            scores = self.scorer.scores
+        for subset, score in scores.items():
+            if subset and subset.issuperset(self.forced):
+                best[len(subset)] = max(score, best.get(len(subset), score))
+        return Trace(
+            kept=[names[column] for column in kept],
+            dropped={name: reasons[at] for at, name in enumerate(names) if at not in kept},
+            score_name=self.scorer.name,
+            sizes=sorted(best),
+            scores=[best[size] for size in sorted(best)],
+        )
+
+
+class Selector(SelectorMixin, BaseEstimator):
+    """Picks whole columns of a DataFrame in their own units, and keeps none of its rows.
+
+    `max_features` is a ceiling, towards which the columns in `forced_in` count.
+    """
+
+    def __init__(
+        self,
+        metric: str = "log-loss",
+        max_features: int | None = None,
+        forced_in: Sequence[str] = (),
+        random_state: int = 0,
+    ) -> None:
+        self.metric = metric
+        self.max_features = max_features
+        self.forced_in = forced_in
+        self.random_state = random_state
+
+    def fit(
+        self,
+        X: pd.DataFrame,
+        y: ArrayLike,
+        groups: ArrayLike | None = None,
+        dates: ArrayLike | None = None,
+    ) -> Self:
+        """Rows of one group stay in one inner fold; with dates, the latest rows are held out."""
+        checkpoint()
+        validate_data(self, X, y, skip_check_array=True)
+        check_consistent_length(X, y, groups, dates)
+        forced = self._checked_forced(X)
+        cases = _cases(X, y, groups, dates)
+        useless = empty_or_repeated(X, forced)
+        if len(useless) == X.shape[1]:
+            raise UserError("Every column holds a single value; add one that varies.")
+        cases = cases.take(_stratified_sample(cases, self.random_state))
+        cases = replace(cases, frame=cases.frame.drop(columns=list(useless)))
+        names, preparation = list(cases.frame.columns), Preparation.learn(cases.frame)
+        folds = selection_folds(cases, self.random_state)
+        problem = Problem(
+            cases,
+            preparation,
+            folds,
+            SubsetScorer(cases, preparation, folds, self.metric),
+            [names.index(name) for name in forced],
+            min(self.max_features or len(names), len(names)),
+        )
+        trace = self._select(problem)
+        self.trace_ = trace.but(dropped=trace.dropped | useless)
+        return self
+
+    def _select(self, problem: Problem) -> Trace:
+        """Keep the forced columns, at least one column, and no more than `problem.most`."""
+        raise NotImplementedError
+
+    def _checked_forced(self, X: pd.DataFrame) -> list[str]:
+        if not hasattr(self, "feature_names_in_"):
+            raise UserError("A selector needs a table with named columns; give each a name.")
+        if self.max_features is not None and self.max_features < 1:
+            raise UserError("At least one column must be kept; raise the limit on columns.")
+        forced = list(dict.fromkeys(self.forced_in))
+        if unknown := [name for name in forced if name not in X.columns]:
+            raise UserError(f"There is no feature {quoted(unknown)} to force in; check the name.")
+        if self.max_features and len(forced) > self.max_features:
+            raise UserError(
+                f"{len(forced)} columns are forced in but the limit is {self.max_features}; "
+                "raise the limit or force fewer."
+            )
+        return forced
+
+    def _get_support_mask(self) -> Flags:
+        check_is_fitted(self, "trace_")
+        return np.isin(self.feature_names_in_, self.trace_.kept)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.categorical = tags.target_tags.required = True
+        return tags
+
+
+def selection_folds(cases: Cases, seed: int) -> list[Fold]:
+    """Unless dates forbid it, every row is held out once, as small gains need many rows to show."""
+    folds = inner_folds(cases, seed)
+    if cases.dates is None and len(folds) == 1:
+        return k_folds(cases, INNER_FOLDS, seed)
+    return folds
+
+
+def _cases(
+    frame: pd.DataFrame, y: ArrayLike, groups: ArrayLike | None, dates: ArrayLike | None
+) -> Cases:
+    labels, classes = pd.factorize(np.asarray(y), sort=True)
+    if len(classes) < 2 or labels.min() < 0:
+        raise UserError("Selecting needs two or more classes and no blanks; check the target.")
+    rows = np.arange(len(frame))
+    grouped = rows if groups is None else pd.factorize(np.asarray(groups))[0]
+    dated = None if dates is None else np.asarray(dates).astype(float)
+    return Cases(frame, labels, len(classes), rows, grouped, dated)
+
+
+def _stratified_sample(cases: Cases, seed: int) -> Integers:
+    limit = max(MOST_ROWS_TIMES_CLASSES // cases.class_count, LEAST_ROW_LIMIT)
+    if len(cases) <= limit:
+        return np.arange(len(cases))
+    parts = []
+    for label in range(cases.class_count):
+        members = np.flatnonzero(cases.labels == label)
+        wanted = max(round(limit * len(members) / len(cases)), LEAST_SAMPLED_OF_A_CLASS)
+        parts.append(members[sample_rows(len(members), wanted, seed)])
+    note(f"Columns were selected on a stratified sample of about {limit:,} training rows.")
+    return np.sort(np.concatenate(parts))

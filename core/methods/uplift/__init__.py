@@ -1,0 +1,1 @@
+"""Uplift learners and filters, and the propensity and outcome models behind them."""

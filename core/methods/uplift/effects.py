@@ -1,0 +1,76 @@
+"""The forms that a fitted uplift model takes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...base.arrays import Floats, Integers
+from ..models.forms import Scorer
+from .classes import chances
+
+
+@dataclass(frozen=True, eq=False)
+class FourClass:
+    """LGWUM, with each row's own P(T|x) = P(TR|x) + P(TN|x) and P(C|x) likewise:
+
+    ½ [(P(TR|x) − P(TN|x)) / P(T|x) + (P(CN|x) − P(CR|x)) / P(C|x)]
+
+    which comes to the chance of a good outcome if treated less the chance if not.
+    """
+
+    scorer: Scorer
+
+    def uplift(self, X: Floats) -> Floats:
+        untreated, treated = chances(self.scorer.probabilities(X))
+        return treated - untreated
+
+
+@dataclass(frozen=True, eq=False)
+class Lookup:
+    """A value for each bin of one input, or for each pair of bins of two."""
+
+    inputs: Integers
+    edges: tuple[Floats, ...]
+    values: Floats
+
+    def at(self, X: Floats) -> Floats:
+        bins = [
+            np.searchsorted(cuts, X[:, i]) for i, cuts in zip(self.inputs, self.edges, strict=True)
+        ]
+        return np.asarray(self.values[tuple(bins)])
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """A sum of linear or tree forms and of lookups."""
+
+    scorer: Scorer
+    lookups: tuple[Lookup, ...]
+
+    def at(self, X: Floats) -> Floats:
+        total = self.scorer.raw(X)[:, 0]
+        for lookup in self.lookups:
+            total += lookup.at(X)
+        return total
+
+
+@dataclass(frozen=True, eq=False)
+class Blend:
+    """One surface for each of the scales on which an action may work."""
+
+    surfaces: tuple[Surface, ...]
+    outcome: Scorer
+
+    def uplift(self, X: Floats) -> Floats:
+        rooms = scales(self.outcome.probabilities(X)[:, 1])
+        parts = [room * surface.at(X) for room, surface in zip(rooms, self.surfaces, strict=True)]
+        return np.asarray(np.sum(parts, axis=0).clip(-1, 1))
+
+
+def scales(chance: Floats) -> Floats:
+    """An action may add to the probability, or multiply the odds, which tells most when even."""
+    chance = chance.clip(0.005, 0.995)
+    return np.array([np.ones_like(chance), 4 * chance * (1 - chance)])
+
+
+Effect = FourClass | Blend

@@ -1,0 +1,102 @@
+"""Fitting the propensity and outcome models."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...base.arrays import Floats, Integers
+from ...data.cases import Cases
+from ...data.preparation import Preparation
+from ...data.splits import Fold, inner_folds
+from ..balance.batches import Batch
+from ..models.base import tune
+from ..models.fold_fits import fit_ridge, losses_and_chances, with_ones
+from ..models.forms import Form, Linear, Scorer, one_hot, sigmoid
+from ..models.growing import grow_lightgbm
+from .classes import arm_and_outcome
+
+_BOOSTING = {
+    "objective": "binary",
+    "learning_rate": 0.2,
+    "min_data_in_leaf": 20,
+    "lambda_l2": 5.0,
+    "max_bin": 63,
+}
+PENALTIES = (3000.0, 500.0, 100.0, 20.0, 4.0, 0.8)
+PATIENCE = 5
+# What the trees must gain on validation rows, in log-likelihood, to be more than a fluke.
+LEAST_GAIN = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class CrossFit:
+    scorer: Scorer  # the mean of the folds' models
+    # Each row's probability from the fold that left it out. That fold's penalty and stopping were
+    # tuned on such rows, so these serve for fitting, and never as a held-out figure.
+    held_out: Floats
+
+
+def cross_fit(X: Floats, y: Integers, folds: list[Fold], seed: int) -> CrossFit:
+    """Logistic regression, with boosted trees for whatever it clearly misses.
+
+    Trees alone are too noisy for an interval on the effect to hold its level, and a linear model
+    alone would leave in any steering that is not linear.
+    """
+    parts: list[Form] = []
+    held_out = np.full(len(y), y.mean())
+    for fold in folds:
+        batch = Batch(X[fold.train], y[fold.train], None, (X[fold.test], y[fold.test]))
+        forms = _line_and_trees(batch, seed)
+        held_out[fold.test] = sigmoid(np.sum([f.raw(X[fold.test]) for f in forms], axis=0)[:, 0])
+        parts += forms
+    scorer = Scorer(tuple(parts), np.full(len(parts), 1 / len(folds)), np.zeros(1))
+    return CrossFit(scorer, held_out)
+
+
+def _line_and_trees(batch: Batch, seed: int) -> list[Form]:
+    assert batch.validation is not None
+    X, y = batch.validation
+    line = _line(batch, X, y)
+    leaves = int(np.clip(len(batch.y) // 400, 4, 16))
+    trees, _ = grow_lightgbm(_BOOSTING | {"num_leaves": leaves}, batch, 0, seed, line, PATIENCE)
+    start = line.raw(X)
+    gain = _total_loss(start, y) - _total_loss(start + trees.raw(X), y)
+    return [line, trees] if gain > LEAST_GAIN else [line]
+
+
+def _line(batch: Batch, X_check: Floats, y_check: Integers) -> Linear:
+    """Eases the penalty for as long as the validation rows gain."""
+    inputs, found = with_ones(batch.X.T), None
+
+    def fitted(penalty: float) -> Linear:
+        nonlocal found  # each fit starts from the last
+        found = fit_ridge(inputs, batch.y, penalty, found)
+        return Linear(found[1:, None], found[:1], np.zeros(len(found) - 1))
+
+    return tune(PENALTIES, fitted, lambda line: -_total_loss(line.raw(X_check), y_check))[1]
+
+
+def _total_loss(raw: Floats, y: Integers) -> float:
+    losses, _ = losses_and_chances(raw.T, one_hot(y, 1).T)
+    return float(losses.sum(dtype=float))
+
+
+def fit_nuisance(cases: Cases, fold: Fold, seed: int) -> Floats:
+    """For the fold's held-out rows: the propensity, and the chances untreated and treated."""
+    training = cases.take(fold.train)
+    preparation = Preparation.learn(training.frame)
+    X, X_test = preparation.encode(training.frame), preparation.encode(cases.frame.take(fold.test))
+    treated, good = arm_and_outcome(training.labels)
+    folds = inner_folds(training, seed)
+    outcome = cross_fit(_with_arm(X, treated), good, folds, seed).scorer
+    return np.column_stack(
+        [
+            cross_fit(X, treated, folds, seed).scorer.probabilities(X_test)[:, 1],
+            *(outcome.probabilities(_with_arm(X_test, arm))[:, 1] for arm in (0, 1)),
+        ]
+    )
+
+
+def _with_arm(X: Floats, arm: Integers | int) -> Floats:
+    # On a large scale, so that the ridge penalty does not shrink the effect itself.
+    return np.column_stack([X, 5 * np.broadcast_to(arm, len(X)).astype(np.float32)])

@@ -1,1 +1,0 @@
-"""Figures, exports and the model file."""

@@ -1,0 +1,1 @@
+"""Escaping, exports, figures and the report's frame, for every task."""

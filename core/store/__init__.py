@@ -1,0 +1,1 @@
+"""Model and recipe files: their schemas and migrations."""

@@ -1,0 +1,1 @@
+"""One folder for each kind of question, from its dataset to its report."""

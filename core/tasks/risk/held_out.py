@@ -1,0 +1,75 @@
+"""A stage's predictions for rows it never saw, fold by fold."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...base.arrays import Floats, Integers
+from ...evaluation.intervals import finite
+from ...evaluation.metrics import METRICS, Predictions, point_figures
+from ...evaluation.thresholds import ThresholdRule, choose_threshold, decide
+
+
+@dataclass(frozen=True, eq=False)
+class FoldScores:
+    """Rows are positions among the run's cases."""
+
+    test: Integers
+    probabilities: Floats
+    checked_rows: Integers  # training rows with inner-fold probabilities, for choosing cut-offs
+    checked: Floats
+    seen_rows: Integers  # a sample of the training rows, scored by the model that saw them
+    seen: Floats
+    notes: list[str]
+    threshold: float | None = None
+
+
+def with_thresholds(
+    folds: list[FoldScores], rule: ThresholdRule, labels: Integers, amounts: Floats
+) -> list[FoldScores]:
+    """Each fold's threshold is chosen on its own training rows."""
+    return [
+        replace(
+            f,
+            threshold=choose_threshold(
+                rule, f.checked, labels[f.checked_rows], amounts[f.checked_rows]
+            ),
+        )
+        for f in folds
+    ]
+
+
+def held_out_rows(folds: list[FoldScores]) -> Integers:
+    return np.concatenate([fold.test for fold in folds])
+
+
+def pooled(labels: Integers, folds: list[FoldScores]) -> Predictions:
+    """All folds' held-out predictions, each decided at its own fold's threshold."""
+    return Predictions(
+        labels[held_out_rows(folds)],
+        np.vstack([fold.probabilities for fold in folds]),
+        np.concatenate([decide(fold.probabilities, fold.threshold) for fold in folds]),
+    )
+
+
+def training_figures(labels: Integers, folds: list[FoldScores]) -> dict[str, float | None]:
+    figures = [
+        point_figures(Predictions(labels[f.seen_rows], f.seen, decide(f.seen, f.threshold)))
+        for f in folds
+    ]
+    return {name: finite(float(np.mean([one[name] for one in figures]))) for name in METRICS}
+
+
+def distinct_notes(notes: Iterable[str]) -> list[str]:
+    """The first of each kind of note: folds say the same things with other figures and names."""
+    first: dict[str, str] = {}
+    for text in notes:
+        first.setdefault(re.sub(r"“.*”( and [\d,]+ more)?|[\d.,]+", "", text), text)
+    return list(first.values())
+
+
+def fold_seed(seed: int, number: int) -> int:
+    """Fold 0 is the fit on all rows."""
+    return int(np.random.SeedSequence([seed, number]).generate_state(1)[0] >> 1)

@@ -1,0 +1,44 @@
+"""Each row's strongest reasons, in plain words."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...base.reporter import progress
+from ...base.threads import threads
+from ...data.text import cell_text
+from ...engine.model import RiskModel
+
+REASONS = 3
+ROWS_AT_ONCE = 1_000
+STEPS_A_SECOND = 4e8
+SECONDS_A_ROW = 2e-5
+
+
+def expected_seconds(model: RiskModel, rows: int) -> float:
+    steps = model.classifier.explainer.explaining_steps()
+    return rows * (steps / STEPS_A_SECOND / threads() + SECONDS_A_ROW)
+
+
+def reasons(model: RiskModel, frame: pd.DataFrame, doing: str) -> pd.DataFrame:
+    """The columns that raise the risk most or, with several classes, the likeliest class."""
+    pieces = []
+    for start in range(0, len(frame), ROWS_AT_ONCE):
+        progress(start / len(frame), doing)
+        inputs = model.inputs(frame.iloc[start : start + ROWS_AT_ONCE])
+        contributions = model.classifier.contributions(inputs)
+        rows = np.arange(len(inputs))
+        moves = contributions[rows, model.classifier.raw(inputs).argmax(axis=1)]
+        order = np.argsort(-moves, axis=1, kind="stable")[:, :REASONS]
+        texts = np.full((len(inputs), REASONS), "", dtype=object)
+        for position in np.unique(order):
+            row, rank = np.nonzero((order == position) & (moves[:, [position]] > 0))
+            texts[row, rank] = _phrases(inputs.iloc[row, position])
+        pieces.append(texts)
+    names = [f"reason {rank + 1}" for rank in range(REASONS)]
+    return pd.DataFrame(np.vstack(pieces) if pieces else None, frame.index, names, dtype="str")
+
+
+def _phrases(values: "pd.Series[Any]") -> list[str]:
+    return [f"{values.name} is {cell_text(value)}" for value in values]

@@ -1,0 +1,1 @@
+"""Whom an action would help."""

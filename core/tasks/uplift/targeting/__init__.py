@@ -1,0 +1,1 @@
+"""Whom to treat with a budget, or in a pilot."""

@@ -1,0 +1,138 @@
+"""Everyone in a table, scored by models that did not train on them, and plans for treating them."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from ....base.arrays import Flags, Floats, Integers
+from ....data.table import Table
+from ....data.target import class_of_rows
+from ....engine.result import UpliftResult
+from ....evaluation.intervals import Estimate
+from ....evaluation.qini import Ranking
+from .segments import Segment, find_segments
+from .valuation import EffectByRank, Queue, Stakes, rescaled
+
+Basis = Literal["uplift", "risk"]
+STRATEGIES: dict[Basis, str] = {"uplift": "Highest uplift", "risk": "Highest risk"}
+AT_RANDOM, EVERYONE = "At random", "Everyone eligible"
+CURVE_STEPS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Roster:
+    """One entry for each row of the table. It is slow to make, and quick to plan from."""
+
+    repeats: Floats  # cross-fits × rows
+    uplift: Floats
+    risk: Floats  # the chance of a bad outcome if left alone
+    in_run: Flags  # the rest were left out of the run, so the final model scores them
+    treated: Flags  # had this action, or another that the treatment column names
+    lost: Flags  # has had the bad outcome
+    queues: dict[Basis, Queue]
+
+    @classmethod
+    def of(cls, result: UpliftResult, table: Table) -> "Roster":
+        evidence, task = result.evidence, result.task
+        assert evidence is not None
+        in_run = np.zeros(len(table), dtype=bool)
+        in_run[evidence.rows] = True
+        repeats, risk = np.empty((len(evidence.repeats), len(table))), np.empty(len(table))
+        repeats[:, evidence.rows] = evidence.repeats
+        risk[evidence.rows] = 1 - evidence.nuisance.if_untreated
+        if not in_run.all():
+            repeats[:, ~in_run] = result.model.uplift(table.frame[~in_run])
+            risk[~in_run] = result.model.risk(table.frame[~in_run])
+        uplift = repeats.mean(axis=0)
+        # With a tiny arm or thin overlap, an effect's interval is narrow and wrong; none is given.
+        comparable = result.summary.verdict.comparable
+
+        def queue(scores: Floats, ranking: Ranking) -> Queue:
+            by_rank = EffectByRank.of(
+                evidence.held_out, ranking, evidence.judged_groups, comparable
+            )
+            return Queue.of(scores, in_run, by_rank, result.recipe.seed)
+
+        arm_is_given = table.frame[table.column(task.treatment.column)].notna().to_numpy()
+        return cls(
+            repeats,
+            uplift,
+            risk,
+            in_run,
+            treated=arm_is_given & (class_of_rows(table, task.treatment) != 0),
+            lost=class_of_rows(table, task.outcome) == 0,
+            queues={
+                "uplift": queue(uplift, evidence.ranking),
+                "risk": queue(risk, evidence.by_risk),
+            },
+        )
+
+    def eligible(self, with_treated: bool = False, with_lost: bool = False) -> Flags:
+        return (~self.treated | with_treated) & (~self.lost | with_lost)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    count: int
+    extra: Estimate  # good outcomes
+    net: Estimate
+
+
+@dataclass(frozen=True, eq=False)
+class TreatmentPlan:
+    basis: Basis
+    stakes: Stakes
+    queues: dict[Basis, Queue]  # of the eligible
+    worth_treating: int  # by predicted uplift, if there were no limit
+    count: int
+
+    @classmethod
+    def of(
+        cls, roster: Roster, eligible: Flags, basis: Basis, stakes: Stakes, most: int
+    ) -> "TreatmentPlan":
+        """Risk says nothing about who repays the cost, so a list by risk fills the limit."""
+        queues = {name: queue.only(eligible) for name, queue in roster.queues.items()}
+        worth = stakes.worth_treating(roster.uplift[eligible])
+        count = min(most, worth if basis == "uplift" else len(queues[basis]))
+        return cls(basis, stakes, queues, worth, count)
+
+    @property
+    def eligible(self) -> Integers:
+        """Their positions in the table, first to be treated first."""
+        return self.queues[self.basis].rows
+
+    @property
+    def chosen(self) -> Integers:
+        return self.eligible[: self.count]
+
+    def outcome(self, basis: Basis, count: int) -> Outcome:
+        # Everyone is the same people in either order, and so gets one figure.
+        queue = self.queues[self.basis if count == len(self.eligible) else basis]
+        return self._valued(count, queue.extra(count))
+
+    def comparison(self) -> dict[str, Outcome]:
+        """The plan first, then its rivals."""
+        everyone = self.outcome(self.basis, len(self.eligible))
+        by_lot = rescaled(everyone.extra, self.count / everyone.count)
+        bases = sorted(STRATEGIES, key=lambda basis: basis != self.basis)
+        ranked = {STRATEGIES[basis]: self.outcome(basis, self.count) for basis in bases}
+        return ranked | {AT_RANDOM: self._valued(self.count, by_lot), EVERYONE: everyone}
+
+    def curve(self, basis: Basis) -> list[Outcome]:
+        steps = np.linspace(0, len(self.eligible), CURVE_STEPS + 1).round().astype(int)
+        return [self.outcome(basis, count) for count in sorted({*steps.tolist(), self.count})]
+
+    def _valued(self, count: int, extra: Estimate) -> Outcome:
+        return Outcome(count, extra, self.stakes.net(extra, count))
+
+
+def segments_of(result: UpliftResult, table: Table) -> list[Segment]:
+    """Their members are the run's rows, in its order."""
+    evidence = result.evidence
+    assert evidence is not None
+    frame = table.frame[result.summary.features].take(evidence.rows)
+    found = find_segments(frame, evidence.uplift, evidence.nuisance, evidence.groups)
+    if result.summary.verdict.comparable:
+        return found
+    return [replace(one, effect=Estimate()) for one in found]

@@ -1,1 +1,0 @@
-"""Uplift learners, the Qini curve and the verdict."""

@@ -1,0 +1,1 @@
+"""What a fitted model is used for: scoring, explaining a case and what-if."""

@@ -1,0 +1,1 @@
+"""Views that only the Classroom page uses."""

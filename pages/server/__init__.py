@@ -1,0 +1,1 @@
+"""Guards, visitors and start-up."""

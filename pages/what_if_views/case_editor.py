@@ -1,0 +1,182 @@
+"""What-if for one case: edit it, sweep a column, and look for changes that cross the cut-off."""
+
+from datetime import date
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from risklift.core.base.errors import counted
+from risklift.core.data.preparation import CategoryPlan, Plan
+from risklift.core.data.text import BLANK
+from risklift.core.engine.result import RiskResult
+from risklift.core.present.desk_tables import (
+    advice_heading,
+    advice_text,
+    case_finding,
+    changes_text,
+)
+from risklift.core.present.escaping import for_markdown
+from risklift.core.present.figures import desk, explanations
+from risklift.core.project.draft import Draft
+from risklift.core.use import editing
+from risklift.core.use.changes import find_changes, limits_of, locked_at_first
+from risklift.core.use.waterfall import waterfall
+from risklift.pages.server.workspace import Work
+from risklift.pages.widgets import display
+from risklift.pages.widgets.cases import case_picker
+from risklift.pages.widgets.inputs import cells, held, kept, lazy_tabs, one_of, some_of
+
+SHOWN_AT_FIRST = 8
+LAST_DAY = date(2200, 1, 1)  # a calendar that reaches the year 9999 freezes the browser
+_NO_LEVEL = "\0"  # stands for a blank in a list of categories, and is no category's name
+
+
+def one_case(draft: Draft, work: Work[RiskResult]) -> None:
+    model, top = work.result.model, st.container()
+    # Side by side, so that an edit and its effect are on the screen together.
+    form, results = st.columns([2, 3], gap="medium")
+    with form:
+        row, label = _starting_point(draft, work)
+        if row is None:
+            before = editing.typical_values(model)
+        else:
+            before = editing.values_of(model, work.table.frame, row)
+        edits = draft.entries_for(work.table, f"edits {row}")
+        plans = editing.most_influential_first(model, work.result.summary.importances)
+        _fields(plans[:SHOWN_AT_FIRST], before, edits)
+        if rest := plans[SHOWN_AT_FIRST:]:
+            more = st.expander(counted(len(rest), "more column"), key="more", on_change="rerun")
+            if more.open:
+                with more:
+                    _fields(rest, before, edits)
+    changed = {name: edits[name] for name, old in before.items() if edits.get(name, old) != old}
+    after = before | changed
+    cases = [
+        editing.variants(model, values) for values in ([before, after] if changed else [before])
+    ]
+    with top:
+        display.answer(case_finding(work.result, cases, label))
+    with results:
+        if changed:
+            listed, undo = st.columns([3, 1], vertical_alignment="center")
+            listed.write(for_markdown(f"You changed {changes_text(before, changed)}."))
+            undo.button("Undo all edits", on_click=edits.clear, width="stretch")
+        for text in editing.out_of_range(model, after):
+            st.warning(for_markdown(text))
+        why, changes, curve = lazy_tabs(
+            "case", ["Why", "What would change the decision", "Sweep a column"]
+        )
+    if why.open:
+        with why:
+            unit = explanations.score_unit(len(work.result.summary.classes))
+            unedited = draft.remembered(
+                ("waterfall", work.result, row, label), lambda: waterfall(model, cases[0], label)
+            )
+            if changed:
+                edited = waterfall(model, cases[1], label)
+                display.chart(explanations.waterfall(edited, unit), "After")
+            display.chart(explanations.waterfall(unedited, unit), "Before" if changed else "")
+    if changes.open:
+        with changes:
+            _changes(draft, work, after, edits)
+    if curve.open:
+        with curve:
+            by_name = {plan.name: plan for plan in plans}
+            name = kept(draft, one_of, "Column", "swept column", plans[0].name, list(by_name))
+            plan = by_name[name]
+            points, risks = editing.sweep(model, after, plan, work.table.frame[name], label)
+            if points:
+                display.chart(desk.swept(plan, points, risks, after[name], model.threshold))
+
+
+def _starting_point(draft: Draft, work: Work[RiskResult]) -> tuple[int | None, int]:
+    """The row to start from, if any, and the class whose chance is shown."""
+    start, picker = st.columns(2)
+    with start:
+        starts = {False: "A row of the file", True: "A typical case"}
+        typical = kept(draft, one_of, "Start from", "what-if start", False, starts)
+    with picker:
+        row = None if typical else case_picker(draft, work)
+    if work.result.model.threshold is not None:
+        return row, 1
+    classes = dict(enumerate(work.result.summary.classes))
+    return row, kept(draft, one_of, "Class", "explained class", 0, classes)
+
+
+def _fields(plans: list[Plan], before: editing.Values, edits: editing.Values) -> None:
+    for plan, place in zip(plans, cells(len(plans), across=2), strict=True):
+        now = edits.get(plan.name, before[plan.name])
+        with place:
+            value = _field(plan, now)
+        if value != now:
+            edits[plan.name] = value
+
+
+def _field(plan: Plan, now: Any) -> Any:
+    label, key = for_markdown(plan.name), f"field {plan.kind} {plan.name}"
+    if isinstance(plan, CategoryPlan):
+        levels = {level: level for level in (*plan.levels, *([] if now is None else [now]))}
+        chosen = one_of(label, key, _NO_LEVEL if now is None else now, levels | {_NO_LEVEL: BLANK})
+        return None if chosen == _NO_LEVEL else chosen
+    # With no default of its own, a field can be emptied.
+    if plan.kind == "date":
+        day = now and now.date()
+        if day and day > LAST_DAY:  # such as 9999-12-31 for "still open"; it holds until replaced
+            label, day = f"{label} (now {day})", None
+        chosen_day = held(_date_input, label, key, day)
+        return now if chosen_day == day else chosen_day and pd.Timestamp(chosen_day)
+    step = 1.0 if plan.whole and plan.spread < 50 else float(f"{plan.spread / 10:.1g}")
+    digits = "%.6g" if max(abs(plan.low), abs(plan.high)) < 1e4 else "%.10g"
+    number = None if now is None else float(now)
+    return held(_number_input, label, key, number, step=step, format=digits)
+
+
+def _number_input(label: str, **options: Any) -> Any:
+    return st.number_input(label, value=None, placeholder=BLANK, **options)
+
+
+def _date_input(label: str, **options: Any) -> Any:
+    return st.date_input(label, None, "1800-01-01", LAST_DAY, format="YYYY-MM-DD", **options)
+
+
+def _changes(
+    draft: Draft, work: Work[RiskResult], values: editing.Values, edits: editing.Values
+) -> None:
+    model = work.result.model
+    if model.threshold is None:
+        st.write("This needs a model with two classes, and so a cut-off.")
+        return
+    names = [plan.name for plan in model.plans]
+    numbers = [plan.name for plan in model.plans if plan.kind != "category"]
+    found, first, (second, third) = st.container(), st.container(), st.columns(2)
+    with first:
+        # The key holds the default, so that a model with other columns starts from its own.
+        fixed = tuple(locked_at_first(model))
+        locked = kept(draft, some_of, "Cannot change", f"locked {fixed}", fixed, names)
+    with second:
+        rising = kept(draft, some_of, "Can only rise", "rising", (), numbers)
+    with third:
+        falling = kept(
+            draft, some_of, "Can only fall", "falling", (), [n for n in numbers if n not in rising]
+        )
+    limits = limits_of(locked, rising, falling)
+    advice = find_changes(model, values, work.table.frame, limits)
+    with found:
+        if advice:
+            st.write(advice_heading(work.result, editing.variants(model, values)))
+        for place, one in enumerate(advice):
+            text, button = st.columns([5, 1], vertical_alignment="center")
+            text.write(for_markdown(advice_text(one, values)))
+            button.button(
+                "Try it", key=f"advice {place}", on_click=edits.update, args=(one.changes,)
+            )
+        if not advice:
+            st.info(
+                "No change to three columns or fewer, within their usual values, was found to "
+                "cross the cut-off."
+            )
+    st.caption(
+        "Each change was checked against the model. Filling in or blanking a field is "
+        "never suggested."
+    )

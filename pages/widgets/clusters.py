@@ -1,0 +1,17 @@
+"""The genetic network's clusters."""
+
+from risklift.core.engine.result import RiskSummary
+from risklift.core.present.figures.clusters import rows_by_cluster
+from risklift.core.present.findings import CLUSTERS
+from risklift.core.present.tables import cluster_rows
+
+from . import display
+
+
+def show_clusters(summary: RiskSummary) -> None:
+    display.chart(
+        rows_by_cluster(summary.clusters),
+        "Clusters and their cut-offs",
+        CLUSTERS,
+    )
+    display.grid(cluster_rows(summary))

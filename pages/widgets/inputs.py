@@ -1,0 +1,162 @@
+"""Widgets whose values live in the workspace, so that they outlast page changes and reloads.
+
+Each takes the value that is held now and gives back the one that the user wants.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Any, TypeVar, cast
+
+import streamlit as st
+
+from risklift.core.base.catalogue import Catalogue, Option, Setting, TaskKind
+from risklift.core.engine.recipe import Choice
+from risklift.core.project.draft import Draft
+from risklift.pages.server.visitors import current_workspace
+
+T = TypeVar("T")
+PAGE_KEY = "_page"
+
+
+def held(widget: Callable[..., Any], label: str, key: str, value: T, **options: Any) -> T:
+    state = st.session_state
+    # On another page it is another widget to the browser, which would start from its default.
+    key = f"{key} on {state.get(PAGE_KEY)}"
+    last_given = f"{key} last given"
+    # An edit that the user has just made wins over a value that was changed elsewhere.
+    if key not in state or (state.get(last_given, state[key]) == state[key] != value):
+        state[key] = value
+    chosen: T = widget(label, key=key, **options)
+    state[last_given] = chosen
+    return chosen
+
+
+def one_of(label: str, key: str, value: T, options: Collection[T], **more: Any) -> T:
+    """A mapping's values are shown for its keys. Options are plain text, so need no escaping."""
+    if isinstance(options, Mapping):
+        more["format_func"] = options.__getitem__
+    listed, key = list(options), _with_texts(key, options)
+    if "placeholder" in more:  # then choosing nothing is a choice too
+        chosen: Any = value if value in listed else None
+        more["index"] = None
+    else:
+        chosen = value if value in listed else listed[0]
+    return cast("T", held(st.selectbox, label, key, chosen, options=listed, **more))
+
+
+def some_of(
+    label: str, key: str, value: Iterable[T], options: Collection[T], **more: Any
+) -> tuple[T, ...]:
+    if isinstance(options, Mapping):
+        more["format_func"] = options.__getitem__
+    listed, key = list(options), _with_texts(key, options)
+    present = [item for item in value if item in listed]
+    return tuple(held(st.multiselect, label, key, present, options=listed, wrap=True, **more))
+
+
+def _with_texts(key: str, options: Iterable[object]) -> str:
+    """The browser knows an option by its text, and would send back one that no longer exists."""
+    return f"{key} {hash(tuple(options.values() if isinstance(options, Mapping) else options))}"
+
+
+def number(label: str, key: str, value: T, low: Any = None, high: Any = None, **more: Any) -> T:
+    return held(st.number_input, label, key, value, min_value=low, max_value=high, **more)
+
+
+def kept(
+    draft: Draft,
+    widget: Callable[..., T],
+    label: str,
+    key: str,
+    default: T,
+    *options: Any,
+    **more: Any,
+) -> T:
+    """One of the widgets above, for a choice that no recipe holds."""
+    chosen = widget(label, key, draft.choices.get(key, default), *options, **more)
+    draft.choices[key] = chosen
+    return chosen
+
+
+def lazy_tabs(name: str, titles: list[str]) -> Sequence[Any]:
+    """Tabs of which only the open one need be drawn. It is still open on coming back."""
+    key, choices = f"{name} tab", current_workspace().choices
+    if st.session_state.get(key) not in titles:
+        st.session_state[key] = choices[key] if choices.get(key) in titles else titles[0]
+    choices[key] = st.session_state[key]
+    return st.tabs(titles, key=key, on_change="rerun")
+
+
+def open_tab(name: str, title: str) -> None:
+    """Have this tab open when the named tabs are next drawn."""
+    key = f"{name} tab"
+    current_workspace().choices[key] = title
+    st.session_state.pop(key, None)
+
+
+def text(label: str, key: str, value: str, **more: Any) -> str:
+    return held(st.text_input, label, key, value, **more)
+
+
+def toggle(label: str, key: str, value: bool, **more: Any) -> bool:
+    return held(st.checkbox, label, key, value, **more)
+
+
+def method_labels(catalogue: Catalogue, task: TaskKind) -> dict[str, str]:
+    return {name: catalogue[name].label for name in catalogue.names(task)}
+
+
+def method(label: str, key: str, choice: Choice, catalogue: Catalogue, task: TaskKind) -> Choice:
+    name = one_of(
+        label, key, choice.name, method_labels(catalogue, task), help=_about(catalogue, task)
+    )
+    return choice if name == choice.name else Choice(name=name)
+
+
+def methods(
+    label: str, key: str, choices: Sequence[Choice], catalogue: Catalogue, task: TaskKind
+) -> tuple[Choice, ...]:
+    now = {choice.name: choice for choice in choices}
+    names = some_of(label, key, now, method_labels(catalogue, task), help=_about(catalogue, task))
+    return tuple(now.get(name, Choice(name=name)) for name in names)
+
+
+def methods_options(
+    key: str, choices: Sequence[Choice], catalogue: Catalogue
+) -> tuple[Choice, ...]:
+    return tuple(method_options(key, choice, catalogue) for choice in choices)
+
+
+def _about(catalogue: Catalogue, task: TaskKind) -> str:
+    listed = [catalogue[name] for name in catalogue.names(task)]
+    return "\n\n".join(f"**{one.label}.** {one.help}" for one in listed)
+
+
+def method_options(key: str, choice: Choice, catalogue: Catalogue) -> Choice:
+    known = catalogue[choice.name]
+    if not known.options:
+        return choice
+    st.caption(known.label)
+    values, changed = known.settings(choice.options), {}
+    for option, place in zip(known.options, cells(len(known.options)), strict=True):
+        with place:
+            value = _option(option, f"{key} {choice.name} {option.name}", values[option.name])
+        if value != option.default:
+            changed[option.name] = value
+    return choice.but(options=changed)
+
+
+def cells(count: int, across: int = 4) -> Sequence[Any]:
+    """Places for `count` widgets, in rows of equal columns."""
+    return [cell for _ in range(0, count, across) for cell in st.columns(across)][:count]
+
+
+def _option(option: Option, key: str, value: Setting) -> Setting:
+    if option.choices:
+        return one_of(option.label, key, value, option.choices, help=option.help)
+    if isinstance(value, bool):
+        return toggle(option.label, key, value, help=option.help)
+    if isinstance(value, str):
+        return held(st.text_input, option.label, key, value, help=option.help)
+    low, high = (type(value)(limit or 0) for limit in (option.low, option.high))
+    digits = "%g" if isinstance(value, float) else "%d"
+    return number(option.label, key, value, low, high, help=option.help, format=digits)
