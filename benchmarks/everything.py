@@ -24,7 +24,7 @@ from risklift.core.jobs.calls import run_comparison, run_demonstration, run_less
 from risklift.core.methods.balance.catalogue import SAMPLERS
 from risklift.core.methods.models.catalogue import MODELS
 from risklift.core.methods.selection.catalogue import SELECTORS
-from risklift.core.methods.uplift.catalogue import UPLIFT_METHODS, UPLIFT_SELECTORS
+from risklift.core.methods.uplift.catalogue import UPLIFT_METHODS
 from risklift.core.project.draft import Draft
 
 from .common import heading, row, table_of, timed
@@ -172,7 +172,7 @@ def methods():
                 time_all(f"{step} `{name}`", Draft.risk_recipe, stage=stage)
     for name in UPLIFT_METHODS.names("uplift"):
         time_all(f"uplift `{name}`", Draft.uplift_recipe, uplift_method=Choice(name=name))
-    for name in UPLIFT_SELECTORS.names("uplift")[1:]:
+    for name in SELECTORS.names("uplift")[1:]:
         stage = drafts[0].uplift_stage.but(selector=Choice(name=name))
         choices = {"uplift_method": Choice(name="auto"), "uplift_stage": stage}
         time_all(f"uplift `auto` with `{name}`", Draft.uplift_recipe, **choices)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from risklift.core.present.escaping import for_markdown
-from risklift.core.present.findings import effect_finding, stated_metrics
+from risklift.core.present.findings import effect_finding
 from risklift.core.tasks.uplift.targeting.lists import plan_finding
 from risklift.core.tasks.uplift.targeting.plan import Roster
 from risklift.pages.targeting_views import tabs as views
@@ -17,7 +17,7 @@ st.title("Targeting")
 draft = display.open_draft()
 work = trained("uplift")
 result = work.result
-verdict, effect = result.summary.verdict, stated_metrics(result.summary)["effect"]
+verdict, effect = result.summary.verdict, result.summary.metrics["effect"]
 supported = verdict.word == "supported"
 if not supported:
     st.warning(

@@ -116,11 +116,11 @@ def _method_options(parser: ArgumentParser, uplift: bool) -> None:
     from .core.methods.balance.catalogue import SAMPLERS
     from .core.methods.models.catalogue import MODELS
     from .core.methods.selection.catalogue import SELECTORS
-    from .core.methods.uplift.catalogue import UPLIFT_METHODS, UPLIFT_SELECTORS
+    from .core.methods.uplift.catalogue import UPLIFT_METHODS
 
     _repeated(parser, "--ignore", "COL", "a column to set aside")
     _repeated(parser, "--keep", "COL", "a column to use though it would be set aside")
-    selectors = UPLIFT_SELECTORS if uplift else SELECTORS
+    selectors = SELECTORS
     catalogues = {"--select": selectors, "--balance": SAMPLERS, "--model": MODELS}
     for flag, catalogue in (({"--method": UPLIFT_METHODS} if uplift else {}) | catalogues).items():
         names = catalogue.names("uplift" if uplift else "risk")

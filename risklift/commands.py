@@ -17,10 +17,11 @@ from .core.data.settings import ReadSettings, SettingNeededError, merged_codes
 from .core.data.table import Table
 from .core.data.target import OUTCOME, TREATMENT, Target
 from .core.data.target_choice import resolve_target
-from .core.engine.recipe import Choice, Recipe, RiskTask, Stage, UpliftTask, invalid_setting
+from .core.engine.recipe import Choice, Recipe, RiskTask, Stage, UpliftTask
 from .core.engine.setup import with_roles
 from .core.engine.waiting import long_wait
 from .core.present.exports import csv_pieces
+from .core.store.recipe_file import open_recipe, recipe_text, wrong_setting
 from .core.tasks.uplift.treatments import by_threshold
 from .files import check_writable, write_whole
 
@@ -53,7 +54,8 @@ def perform(options: Namespace) -> None:
         with reporting(printing.reporter()), collecting_notes() as notes:
             answer = commands[options.command](options)
     except ValidationError as error:
-        raise invalid_setting(error) from None
+        first = error.errors()[0]
+        raise wrong_setting(first["msg"].lower(), first["loc"]) from None
     except SettingNeededError as error:
         flag = _FLAGS.get(error.setting, f"--{error.setting.replace('_', '-')}")
         raise UserError(f"{str(error).removesuffix('.')} ({flag}).") from None
@@ -115,7 +117,7 @@ def _compare(options: Namespace) -> dict[str, Any]:
 
 
 def _recipe_and_table(options: Namespace) -> tuple[Recipe, Table]:
-    recipe = Recipe.from_toml(read_bytes(options.recipe))
+    recipe = open_recipe(read_bytes(options.recipe))
     table = read_path(options.file, _read_settings(options, recipe.read))
     return with_roles(recipe.but(read=table.settings), table), table
 
@@ -166,7 +168,7 @@ def _run_recipe(recipe: Recipe, table: Table, options: Namespace) -> dict[str, A
     if options.out:
         write_whole(options.out, [model_bytes(result)])
     if options.save_recipe:
-        write_whole(options.save_recipe, [result.recipe.to_toml().encode()])
+        write_whole(options.save_recipe, [recipe_text(result.recipe).encode()])
     return printing.result_answer(result)
 
 

@@ -41,11 +41,11 @@ def table_answer(table: Table) -> dict[str, Any]:
 
 def result_answer(result: "Result") -> dict[str, Any]:
     from .core.engine.result import RiskResult
-    from .core.present.findings import bucket_finding, finding, stated_metrics
+    from .core.present.findings import bucket_finding, finding
     from .core.present.tables import class_rows
 
     summary = result.summary
-    metrics = summary.metrics if isinstance(result, RiskResult) else stated_metrics(result.summary)
+    metrics = summary.metrics
     answer: dict[str, Any] = {
         "finding": finding(result),
         "rows": summary.rows,

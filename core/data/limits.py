@@ -18,10 +18,10 @@ def check_file_size(size: int) -> None:
         )
 
 
-def check_unpacked_size(size: int) -> None:
-    if size > MAX_UNPACKED_BYTES:
+def check_unpacked_size(size: int, limit: int | None = None) -> None:
+    if size > (limit := limit or MAX_UNPACKED_BYTES):
         raise UserError(
-            f"The file unpacks to more than the limit of {MAX_UNPACKED_BYTES // MEGABYTE:,} MB; "
+            f"The file unpacks to more than the limit of {limit // MEGABYTE:,} MB; "
             "use a smaller one."
         )
 

@@ -22,6 +22,8 @@ LEAST_LEVEL_SHARE = 0.002
 ROWS_FOR_QUANTILES = 100_000
 # Scaling is close to linear within this many standard deviations, and logarithmic beyond.
 LINEAR_REACH = 2.0
+# Some systems write the largest float for a blank. Held to this, ranges and squares stay finite.
+LARGEST = 1e100
 
 
 class Binning(Value):
@@ -171,7 +173,7 @@ def as_numbers(column: "pd.Series[Any]") -> Floats:
         # In nanoseconds, pandas' default for a number, dates would end at the year 2262.
         column = (column - pd.Timestamp(0, unit="s", tz=column.dt.tz)) / pd.Timedelta(days=1)
     values = column.to_numpy(dtype=float, na_value=np.nan)
-    return np.where(np.isinf(values), np.nan, values)
+    return np.where(np.isinf(values), np.nan, values.clip(-LARGEST, LARGEST))
 
 
 def as_date(days: int) -> pd.Timestamp:

@@ -1,11 +1,9 @@
 """Everything that decides a result, apart from the data."""
 
-import tomllib
 from itertools import product
 from typing import Annotated, Literal, Self
 
-import tomli_w
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
 from ..base.catalogue import Catalogue, Setting, TaskKind
 from ..base.errors import UserError, quoted
@@ -20,10 +18,7 @@ from ..evaluation.thresholds import ThresholdRule
 from ..methods.balance.catalogue import SAMPLERS
 from ..methods.models.catalogue import MODELS
 from ..methods.selection.catalogue import SELECTORS
-from ..methods.uplift.catalogue import UPLIFT_METHODS, UPLIFT_SELECTORS
-
-RECIPE_VERSION = 1
-SELECTORS_FOR: dict[TaskKind, Catalogue] = {"risk": SELECTORS, "uplift": UPLIFT_SELECTORS}
+from ..methods.uplift.catalogue import UPLIFT_METHODS
 
 
 class Choice(Value):
@@ -52,14 +47,13 @@ class Stage(Value):
     binning: Binning = Binning()
 
     def check(self, task: TaskKind) -> None:
-        self.selector.check(SELECTORS_FOR[task], task)
+        self.selector.check(SELECTORS, task)
         self.sampler.check(SAMPLERS, task)
         self.model.check(MODELS, task)
 
     def steps(self) -> list[str]:
         """The labels of the steps that do something, the model's last."""
-        known = SELECTORS if self.selector.name in SELECTORS.names("risk") else UPLIFT_SELECTORS
-        steps = [(known, self.selector), (SAMPLERS, self.sampler), (MODELS, self.model)]
+        steps = [(SELECTORS, self.selector), (SAMPLERS, self.sampler), (MODELS, self.model)]
         return [catalogue[step.name].label for catalogue, step in steps if step.name != "none"]
 
     def describe(self) -> str:
@@ -163,32 +157,9 @@ def without_classifier(stage: Stage) -> Stage:
 
 
 class Recipe(Value):
-    version: Literal[1] = 1
     seed: int = Field(default=0, ge=0, lt=2**31)
     task: Annotated[RiskTask | UpliftTask, Field(discriminator="kind")]
     split: Split = Split()
     read: ReadSettings = ReadSettings()
     grid: Grid | None = None  # for comparisons
     roles: dict[str, ColumnRole] = {}  # none at all means the suggested ones
-
-    def to_toml(self) -> str:
-        return tomli_w.dumps(self.model_dump(mode="json", exclude_none=True))
-
-    @classmethod
-    def from_toml(cls, source: bytes) -> "Recipe":
-        try:
-            fields = tomllib.loads(source.decode("utf-8-sig"))
-        except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-            raise UserError(f"The recipe is not valid TOML in UTF-8 ({error}); mend it.") from None
-        if isinstance(version := fields.get("version"), int) and version > RECIPE_VERSION:
-            raise UserError("The recipe comes from a newer Risklift; upgrade to run it.")
-        try:
-            return cls(**fields)
-        except ValidationError as error:
-            raise invalid_setting(error) from None
-
-
-def invalid_setting(error: ValidationError) -> UserError:
-    first = error.errors()[0]
-    place = ".".join(map(str, first["loc"]))
-    return UserError(f"The setting “{place}” is wrong ({first['msg'].lower()}); mend it.")

@@ -95,12 +95,20 @@ class UpliftSummary(Summary):
     selection: Selection | None
     verdict: Verdict
     overlap: Overlap
-    risk_curve: QiniCurve  # of treating the highest risk first
-    curve: QiniCurve
+    # The adjusted curves and deciles are absent where the arms cannot be compared.
+    risk_curve: QiniCurve | None  # of treating the highest risk first
+    curve: QiniCurve | None
     unadjusted_curve: QiniCurve
     deciles: list[Estimate]
     top_decile: list[float]  # mean probabilities of CN, CR, TN, TR
     everyone: list[float]  # the same over all rows
+
+    @property
+    def curves(self) -> dict[str, QiniCurve]:
+        """The Qini curves to show, by name."""
+        if self.curve and self.risk_curve:
+            return {"By uplift": self.curve, "By risk": self.risk_curve}
+        return {"By uplift, unadjusted": self.unadjusted_curve}
 
 
 @dataclass(frozen=True, eq=False)

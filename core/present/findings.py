@@ -6,7 +6,10 @@ from ..engine.result import BucketSummary, Result, RiskResult, Summary, UpliftRe
 from ..evaluation.intervals import Estimate
 from ..tasks.uplift.grid_result import UpliftGrid
 
-NOT_COMPARABLE = "The arms cannot be compared, so these intervals are too narrow to be believed."
+NOT_COMPARABLE = (
+    "The arms cannot be compared, so there is no adjusted curve. The unadjusted one assumes a "
+    "lottery, and otherwise rewards finding who was treated."
+)
 CLUSTERS = (
     "The fittest network learnt only from rows within their cluster's cut-off, a distance from "
     "its centre in scaled units. The table gives each centre in the columns' own units."
@@ -69,16 +72,9 @@ def arms(result: UpliftResult) -> str:
     )
 
 
-def stated_metrics(summary: UpliftSummary) -> dict[str, Estimate]:
-    """The metrics, with the adjusted ones not estimable if the arms cannot be compared."""
-    if summary.verdict.comparable:
-        return summary.metrics
-    return summary.metrics | dict.fromkeys(("effect", "qini", "qini_over_risk"), Estimate())
-
-
 def questions(summary: UpliftSummary) -> list[tuple[str, str, str]]:
     """The three questions, each with a short answer and its figures."""
-    metrics, comparable = stated_metrics(summary), summary.verdict.comparable
+    metrics, comparable = summary.metrics, summary.verdict.comparable
     effect, qini, lead = metrics["effect"], metrics["qini"], metrics["qini_over_risk"]
     unadjusted = metrics["unadjusted_qini"]
     promising = qini.value is not None and qini.low is not None and qini.value + 2 * qini.low > 0

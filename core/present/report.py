@@ -5,6 +5,7 @@ from ..engine.result import Result, RiskResult, RiskSummary, UpliftResult
 from ..evaluation.thresholds import RULES
 from ..methods.models.catalogue import MODELS
 from ..methods.uplift.catalogue import UPLIFT_METHODS
+from ..store.recipe_file import recipe_text
 from ..tasks.risk.points import card_of, points_table, scale_text
 from ..tasks.uplift import figures as uplift
 from . import desk_tables, findings, tables
@@ -58,7 +59,7 @@ def report(result: Result) -> str:
         method,
         *middle,
         limits.items(_LIMITS),
-        record.code(result.recipe.to_toml()),
+        record.code(recipe_text(result.recipe)),
     ]
     return page(f"{result.task.kind.capitalize()} model for {summary.data_name}", sections)
 
@@ -148,10 +149,9 @@ def _uplift_sections(result: UpliftResult) -> list[Section]:
         tables.four_class_rows(summary.class_counts, summary.counts_after)
     )
     results.text(None if summary.verdict.comparable else findings.NOT_COMPARABLE)
-    results.chart(
-        "Qini curve", uplift.qini({"By uplift": summary.curve, "By risk": summary.risk_curve})
-    )
-    results.chart("Uplift by tenth", uplift.deciles(summary.deciles))
+    results.chart("Qini curve", uplift.qini(summary.curves))
+    if summary.deciles:
+        results.chart("Uplift by tenth", uplift.deciles(summary.deciles))
     results.chart("Overlap", uplift.overlap(summary.overlap)).chart(
         "How alike the arms are", uplift.balance(summary.overlap)
     )

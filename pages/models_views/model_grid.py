@@ -1,5 +1,6 @@
 """Any selectors, samplers and models, compared on the same folds."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -17,6 +18,7 @@ from risklift.core.present.escaping import for_markdown
 from risklift.core.present.figures import performance
 from risklift.core.present.figures.comparison import cell_heatmap, cell_series
 from risklift.core.project.draft import Draft
+from risklift.core.store.recipe_file import recipe_text
 from risklift.pages.server.visitors import current_workspace
 from risklift.pages.widgets import display, settings
 from risklift.pages.widgets.comparisons import latest_comparison
@@ -103,7 +105,9 @@ def _show(draft: Draft, comparison: Comparison) -> None:
         with right:
             display.chart(performance.precision_recall(series), "Precision and recall curves")
     display.notes(comparison.notes)
-    download("Recipe", "comparison.toml", current_workspace().done("grid").recipe.to_toml)
+    download(
+        "Recipe", "comparison.toml", partial(recipe_text, current_workspace().done("grid").recipe)
+    )
 
 
 def _use(draft: Draft, stage: Stage) -> None:

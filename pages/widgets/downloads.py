@@ -1,6 +1,7 @@
 """Buttons that hand over files. Each file is made only when it is asked for."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import PurePath
 
 import pandas as pd
@@ -9,6 +10,7 @@ import streamlit as st
 from risklift.core.engine.result import Result
 from risklift.core.present.exports import csv_download
 from risklift.core.store.model_file import SUFFIX, model_bytes
+from risklift.core.store.recipe_file import recipe_text
 
 
 def download(label: str, name: str, make: Callable[[], bytes | str], primary: bool = False) -> None:
@@ -33,7 +35,7 @@ def result_downloads(result: Result) -> None:
     with st.container(horizontal=True):
         download("Report", f"{name}.html", lambda: _report(result))
         download("Model", name + SUFFIX, lambda: model_bytes(result))
-        download("Recipe", f"{name}.toml", result.recipe.to_toml)
+        download("Recipe", f"{name}.toml", partial(recipe_text, result.recipe))
 
 
 def _report(result: Result) -> str:

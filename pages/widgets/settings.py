@@ -5,10 +5,11 @@ import streamlit as st
 from risklift.core.base.catalogue import TaskKind
 from risklift.core.data.preparation import Binning
 from risklift.core.data.splits import K_FOLD_UP_TO, THREE_FOLDS_ABOVE
-from risklift.core.engine.recipe import SELECTORS_FOR, Stage
+from risklift.core.engine.recipe import Stage
 from risklift.core.evaluation.thresholds import RULES
 from risklift.core.methods.balance.catalogue import SAMPLERS
 from risklift.core.methods.models.catalogue import MODELS
+from risklift.core.methods.selection.catalogue import SELECTORS
 from risklift.core.project.draft import Draft
 
 from .inputs import method, method_options, number, one_of
@@ -90,7 +91,7 @@ def stage_steps(
             sampler = method(label("balancing"), f"{key} sampler", stage.sampler, SAMPLERS, task)
         stage = stage.but(model=model, sampler=sampler)
     with next(places):
-        selectors = SELECTORS_FOR[task]
+        selectors = SELECTORS
         selector = method(label("selector"), f"{key} selector", stage.selector, selectors, task)
     most = 0
     if selector.name != "none":
@@ -116,7 +117,7 @@ def stage_options(key: str, stage: Stage, task: TaskKind, has_classifier: bool =
             binning = binning.but(
                 count=number("Bins", f"{key} bin count", binning.count, 2, 50, help=about)
             )
-    selector = method_options(f"{key} selector", stage.selector, SELECTORS_FOR[task])
+    selector = method_options(f"{key} selector", stage.selector, SELECTORS)
     stage = stage.but(binning=binning, selector=selector)
     if not has_classifier:
         return stage

@@ -43,14 +43,15 @@ def show_uplift_result(result: UpliftResult, with_answer: bool = True) -> None:
                 st.warning(findings.NOT_COMPARABLE)
             curve, tenths = st.columns(2)
             with curve:
-                curves = {"By uplift": summary.curve, "By risk": summary.risk_curve}
+                ends_at = "average effect" if summary.curve else "raw difference"
                 caption = (
-                    f"It ends at the average effect among the {summary.held_out_rows:,} rows that "
+                    f"It ends at the {ends_at} among the {summary.held_out_rows:,} rows that "
                     "were ranked."
                 )
-                display.chart(figures.qini(curves), "Qini curve", caption)
-            with tenths:
-                display.chart(figures.deciles(summary.deciles), "Uplift by tenth")
+                display.chart(figures.qini(summary.curves), "Qini curve", caption)
+            if summary.deciles:
+                with tenths:
+                    display.chart(figures.deciles(summary.deciles), "Uplift by tenth")
             display.chart(
                 figures.top_decile(summary.top_decile, summary.everyone),
                 "The four classes in the top tenth",

@@ -10,6 +10,7 @@ from distributed import Client
 
 from risklift.cli import main
 from risklift.core.engine.recipe import Choice, Grid
+from risklift.core.store.recipe_file import recipe_text
 from tests.examples import loans, risk_recipe
 from tests.serving import ROOT
 from tests.waiting import eventually
@@ -47,7 +48,7 @@ def test_a_cluster_gives_the_local_numbers_even_when_a_worker_is_killed(cluster,
         "models": ("logistic", "lightgbm", "xgboost"),
     }
     grid = Grid(**{step: [Choice(name=name) for name in names] for step, names in steps.items()})
-    (tmp_path / "grid.toml").write_text(risk_recipe(grid=grid).to_toml())
+    (tmp_path / "grid.toml").write_text(recipe_text(risk_recipe(grid=grid)))
     loans().to_csv(tmp_path / "loans.csv", index=False)
 
     def cells(*more):

@@ -14,6 +14,7 @@ from risklift.core.engine.recipe import Choice, FirstStage, Grid, Recipe, RiskTa
 from risklift.core.engine.run import run
 from risklift.core.methods.selection.trace import Trace
 from risklift.core.store.model_file import model_bytes, open_model
+from risklift.core.store.recipe_file import open_recipe, recipe_text
 from risklift.core.tasks.risk.two_stage import fit_first
 from risklift.core.use.scoring.scores import scores
 from risklift.printing import comparison_answer
@@ -107,7 +108,7 @@ def test_two_stages_help_where_the_bucket_holds_the_signal_and_score_without_it(
         task=RiskTask(target=BAD, stage=stage(), first=first), split=Split(kind="hold-out")
     )
     result = open_model(
-        model_bytes(run(Recipe.from_toml(recipe.to_toml().encode()), table_of(applicants())))
+        model_bytes(run(open_recipe(recipe_text(recipe).encode()), table_of(applicants())))
     )
     buckets = result.summary.buckets
     counts = np.array(buckets.confusion)

@@ -14,6 +14,7 @@ from risklift.core.engine.run import run
 from risklift.core.engine.setup import with_roles
 from risklift.core.methods.models.catalogue import MODELS
 from risklift.core.store.model_file import model_bytes, open_model
+from risklift.core.store.recipe_file import open_recipe, recipe_text
 from risklift.core.use.waterfall import waterfall
 from tests.examples import BAD, loans, risk_recipe, stage, table_of
 
@@ -99,7 +100,7 @@ def test_changing_held_out_rows_changes_nothing_fitted_for_their_fold(monkeypatc
 def test_a_recipe_round_trips_and_repeats_its_numbers():
     table = table_of(loans().rename(columns={"noise": 'odd "name".x\\'}))
     first = run(risk_recipe("auto", seed=3, split=HOLD_OUT), table)
-    recipe = Recipe.from_toml(first.recipe.to_toml().encode())
+    recipe = open_recipe(recipe_text(first.recipe).encode())
     assert recipe == first.recipe
     assert run(recipe, table).summary == first.summary
 
@@ -118,7 +119,7 @@ def test_a_recipe_round_trips_and_repeats_its_numbers():
 )
 def test_a_wrong_recipe_is_refused(text, cause):
     with pytest.raises(UserError, match=cause):
-        Recipe.from_toml(text.encode())
+        open_recipe(text.encode())
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from risklift.core.evaluation.intervals import Bootstrap
 from risklift.core.evaluation.metrics import Predictions
 from risklift.core.evaluation.profit import profit
 from risklift.core.evaluation.thresholds import ThresholdRule, choose_threshold, decide
+from risklift.core.store.recipe_file import open_recipe, recipe_text
 from risklift.core.tasks.risk.decisions import with_decisions
 from risklift.core.tasks.risk.held_out import held_out_rows, pooled
 from tests.examples import BAD, loans, risk_recipe, stage, table_of
@@ -56,7 +57,7 @@ def test_a_saved_cut_off_is_the_one_that_its_recipe_gives():
     first = run(risk_recipe(), table)
     task = first.task.but(threshold=ThresholdRule(kind="money", loss=4, gain=1), audited=("job",))
     saved = with_decisions(first, table, task)
-    again = run(Recipe.from_toml(saved.recipe.to_toml().encode()), table)
+    again = run(open_recipe(recipe_text(saved.recipe).encode()), table)
     assert (again.summary, again.model.threshold) == (saved.summary, saved.model.threshold)
     # With true probabilities the break-even risk is 1 / (1 + 4).
     assert saved.model.threshold == pytest.approx(0.2, abs=0.06)
@@ -105,6 +106,6 @@ def test_vintages_and_training_on_matured_loans():
     task = RiskTask(
         target=BAD, stage=stage(), matured=Matured(column="start", before=first_immature(found))
     )
-    summary = run(Recipe.from_toml(Recipe(task=task).to_toml().encode()), table).summary
+    summary = run(open_recipe(recipe_text(Recipe(task=task)).encode()), table).summary
     assert summary.rows == 600
     assert any("Left out 100 rows with an outcome" in text for text in summary.notes)

@@ -20,7 +20,7 @@ from risklift.core.use.waterfall import waterfall
 from tests.examples import loans, risk_recipe, staff, table_of, uplift_recipe
 
 PLANTED = {"loan_id": "ZQX-77123", "debt": 987.654321, "income": 7654321.25, "job": "astronaut"}
-FORMAT_1 = Path(__file__).parent / "format-1"
+FORMAT_1 = Path(__file__).parents[1] / "store" / "format-1"
 
 
 def scored(result, frame, reasons="none", suffix=".csv"):

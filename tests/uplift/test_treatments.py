@@ -10,6 +10,7 @@ from risklift.core.data.target import TREATMENT, Target, checked_counts, class_o
 from risklift.core.data.thresholded import band_names, middle_cut
 from risklift.core.engine.recipe import Recipe, UpliftTask
 from risklift.core.project.draft import Draft
+from risklift.core.store.recipe_file import open_recipe, recipe_text
 from risklift.core.tasks.uplift.treatments import by_threshold, treatment_candidates
 from tests.examples import COACHED, STAYED, staff, table_of
 
@@ -36,7 +37,7 @@ def test_a_threshold_survives_roles_and_toml(table, above):
     treatment = by_threshold("pay", 0.1 + 0.2, above)
     roles = suggest_roles(table, STAYED, treatment)
     recipe = Recipe(task=UpliftTask(outcome=STAYED, treatment=treatment), roles=roles)
-    again = Recipe.from_toml(recipe.to_toml().encode())
+    again = open_recipe(recipe_text(recipe).encode())
     assert again == recipe
     assert roles["pay"].role == "treatment"
     expected = (table.frame["pay"] >= 0.1 + 0.2) == above

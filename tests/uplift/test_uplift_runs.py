@@ -221,6 +221,9 @@ def test_arms_that_cannot_be_compared_get_no_adjusted_figures():
     metrics = result_answer(result)["metrics"]
     blank = [name for name, one in metrics.items() if set(one.values()) == {None}]
     assert blank == ["effect", "qini", "qini_over_risk"]
+    for summary in (result.summary, open_model(model_bytes(result)).summary):
+        assert [summary.metrics[name].value for name in blank] == [None] * 3
+        assert (summary.curve, summary.risk_curve, summary.deciles) == (None, None, [])
 
 
 def test_forcing_columns_is_refused():

@@ -2,17 +2,21 @@
 
 from typing import Any
 
-import lightgbm
 import numpy as np
 import orjson
-import xgboost
 
 from ...base.arrays import Floats
+from ...base.libraries import loading
 from ...base.reporter import checkpoint
 from ...base.threads import threads
 from ..balance.batches import Batch
 from .forms import Form
 from .trees import GrownTree, Trees
+
+with loading("LightGBM"):
+    import lightgbm
+with loading("XGBoost"):
+    import xgboost
 
 MOST_ROUNDS = 1_000
 UNTUNED_ROUNDS = 150

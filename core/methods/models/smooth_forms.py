@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...base.arrays import Floats
+from ...base.libraries import loading
 
 # Hidden layers and kernels are far wider than the inputs.
 ROWS_AT_ONCE = 1_000
@@ -51,7 +52,8 @@ class Kernel:
 
 def likeness(rows: Floats, others: Floats, gamma: float) -> Floats:
     """The RBF kernel, rows × others."""
-    from sklearn.metrics.pairwise import rbf_kernel
+    with loading("scikit-learn"):
+        from sklearn.metrics.pairwise import rbf_kernel
 
     return np.asarray(rbf_kernel(rows.astype(float), others.astype(float), gamma))
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ...base.libraries import loading
 from ...base.threads import threads
 
 if TYPE_CHECKING:
@@ -17,7 +18,8 @@ _TYPE_MARKS = {"float32": b"d", "int32": b"l", "int64": b"L", "uint8": b"U"}
 
 def engine_for(trees: "Trees") -> "Booster":
     """A booster built from XGBoost's documented model schema."""
-    from xgboost import Booster
+    with loading("XGBoost"):
+        from xgboost import Booster
 
     count, ends = len(trees.sizes), np.cumsum(trees.sizes)
     booster = {

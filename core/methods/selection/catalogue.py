@@ -25,6 +25,7 @@ CORRELATION = Option(
     0.3,
     1,
 )
+ORDER = Option("order", "Order", "1 tests straight lines, 2 bends, and 3 waves.", 1, 1, 3)
 
 SELECTORS = Catalogue(
     "selector",
@@ -118,6 +119,22 @@ SELECTORS = Catalogue(
                 ),
             ),
             tasks=("risk",),
+        ),
+        Method(
+            "f-filter",
+            "F-filter",
+            "Ranks columns by an F-test of whether the effect changes with them.",
+            ".uplift.sweep:f_sweep",
+            (ORDER,),
+            tasks=("uplift",),
+        ),
+        Method(
+            "lr-filter",
+            "LR-filter",
+            "The same test with logistic regression.",
+            ".uplift.sweep:lr_sweep",
+            (ORDER,),
+            tasks=("uplift",),
         ),
     ),
 )

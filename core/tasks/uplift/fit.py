@@ -13,8 +13,8 @@ from ...engine.model import UpliftModel
 from ...engine.recipe import Stage, UpliftTask
 from ...engine.result import Explanation
 from ...engine.stage import Resampled, Selected, fit, resample
+from ...methods.selection.catalogue import SELECTORS
 from ...methods.uplift.blend import fit_blend
-from ...methods.uplift.catalogue import UPLIFT_SELECTORS
 from ...methods.uplift.column_tests import Selection
 from ...methods.uplift.effects import FourClass
 from ...methods.uplift.nuisance_models import cross_fit
@@ -50,9 +50,7 @@ def select_for_uplift(
     training: Cases, stage: Stage, seed: int
 ) -> tuple[Selected, Selection | None]:
     choice = stage.selector
-    sweep = UPLIFT_SELECTORS.build(
-        choice.name, choice.options, seed, max_features=stage.max_features
-    )
+    sweep = SELECTORS.build(choice.name, choice.options, seed, max_features=stage.max_features)
     with collecting_notes() as notes:
         selection = sweep.choose(training) if sweep else None
         frame = training.frame[selection.kept] if selection else training.frame

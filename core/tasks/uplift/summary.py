@@ -10,6 +10,7 @@ from ...data.table import Table
 from ...engine.recipe import UpliftTask
 from ...engine.result import UpliftEvidence, UpliftSummary, common_fields
 from ...evaluation.drift import Spread
+from ...evaluation.intervals import Estimate
 from ...evaluation.qini import deciles, mean_of, qini, qini_curve
 from ...methods.uplift.nuisance import Nuisance
 from .fit import FinalFit, UpliftScores
@@ -37,7 +38,8 @@ def uplift_summary(
         [_four_class(scores, nuisance.take(fold.test)) for fold, scores in judged.items()]
     )
     sample = cases.frame.take(sample_rows(len(cases), ROWS_FOR_SPREAD))
-    return UpliftSummary(
+    verdict = judge(held_out, ranking, groups, task.randomised)
+    summary = UpliftSummary(
         **common_fields(table, cases, model.plans, final.explanation),
         held_out_rows=len(evidence.judged),
         split=judged_by,
@@ -55,7 +57,7 @@ def uplift_summary(
         randomised=task.randomised,
         counts_after=final.fitted.counts_after,
         selection=final.fitted.selection,
-        verdict=judge(held_out, ranking, groups, task.randomised),
+        verdict=verdict,
         overlap=overlap(cases.frame, nuisance),
         curve=qini_curve(effects, ranking, groups),
         risk_curve=qini_curve(effects, by_risk, groups),
@@ -64,6 +66,11 @@ def uplift_summary(
         top_decile=ranking.top_tenth(probabilities),
         everyone=probabilities.mean(axis=0).tolist(),
     )
+    if verdict.comparable:
+        return summary
+    # With a tiny arm or thin overlap, adjusted figures come with narrow intervals and are wrong.
+    blank = dict.fromkeys(("effect", "qini", "qini_over_risk"), Estimate())
+    return summary.but(metrics=summary.metrics | blank, curve=None, risk_curve=None, deciles=[])
 
 
 def _four_class(scores: UpliftScores, nuisance: Nuisance) -> Floats:

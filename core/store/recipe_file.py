@@ -1,0 +1,54 @@
+"""A recipe as TOML, with every setting written out."""
+
+import tomllib
+from collections.abc import Iterable
+from typing import Any
+
+import tomli_w
+
+from ..base.errors import UserError
+from ..engine.recipe import Recipe
+from ..tasks.risk import schema as risk
+from ..tasks.uplift import schema as uplift
+from .migrations import RECIPE, Document
+from .recipe_schema import GRID, READ, ROLE, SPLIT
+from .schema import Context, Key, OneOf, Record, SchemaError, TableOf, optional
+
+
+def recipe_text(recipe: Recipe) -> str:
+    return tomli_w.dumps(recipe_document(recipe))
+
+
+def open_recipe(source: bytes) -> Recipe:
+    try:
+        return read_recipe(tomllib.loads(source.decode("utf-8-sig")), Context(typed_by_hand=True))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise UserError(f"The recipe is not valid TOML in UTF-8 ({error}); mend it.") from None
+    except SchemaError as error:
+        raise wrong_setting(error.problem, error.place) from None
+
+
+def wrong_setting(problem: str, place: Iterable[Any]) -> UserError:
+    return UserError(f"The setting “{'.'.join(map(str, place))}” is wrong ({problem}); mend it.")
+
+
+def recipe_document(recipe: Recipe) -> Document:
+    return {"version": RECIPE.version, **_schema().write(recipe, Context())}
+
+
+def read_recipe(document: Document, context: Context) -> Recipe:
+    RECIPE.migrate(document)
+    recipe: Recipe = _schema().read(document, context)
+    return recipe
+
+
+def _schema() -> Record:
+    return Record(
+        Recipe,
+        seed=Key(default=0),
+        task=OneOf("kind", {"risk": risk.TASK, "uplift": uplift.TASK}),
+        split=Key(SPLIT, {}),
+        read=Key(READ, {}),
+        grid=optional(GRID),
+        roles=Key(TableOf(ROLE), {}),
+    )

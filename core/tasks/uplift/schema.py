@@ -1,0 +1,52 @@
+"""The stored form of an uplift task, model and summary."""
+
+from ...engine.model import UpliftModel
+from ...engine.recipe import UpliftTask
+from ...engine.result import UpliftSummary
+from ...evaluation.qini import QiniCurve
+from ...methods.uplift.catalogue import UPLIFT_METHODS
+from ...methods.uplift.column_tests import ColumnTest, Selection
+from ...methods.uplift.effects import Blend, FourClass, Lookup, Surface
+from ...store import model_schema as common
+from ...store.model_schema import ESTIMATE, PREPARATION, SCORER
+from ...store.recipe_schema import STAGE, TARGET, ChoiceFrom
+from ...store.schema import ARRAY, Key, ListOf, Record, either, form, optional
+from .overlap import Overlap
+from .verdict import Verdict
+
+TASK = Record(
+    UpliftTask,
+    outcome=TARGET,
+    treatment=TARGET,
+    randomised=Key(default=False),
+    method=Key(ChoiceFrom(UPLIFT_METHODS), {"name": "auto"}),
+    stage=Key(STAGE, {"model": {"name": "xgboost"}}),
+)
+
+_LOOKUP = form("lookup", Lookup, inputs=ARRAY, edges=ListOf(ARRAY), values=ARRAY)
+_SURFACE = form("surface", Surface, scorer=SCORER, lookups=ListOf(_LOOKUP))
+# A learner whose fit takes a new form registers it here.
+EFFECTS = either(
+    form("four-class", FourClass, scorer=SCORER),
+    form("blend", Blend, surfaces=ListOf(_SURFACE), outcome=SCORER),
+)
+MODEL = form("uplift", UpliftModel, preparation=PREPARATION, effect=EFFECTS, untreated=SCORER)
+
+_CURVE = Record(QiniCurve, "shares", gains=ListOf(ESTIMATE))
+_TEST = Record(
+    ColumnTest, "column freedom", score=optional(), p_value=optional(), skipped=optional()
+)
+SUMMARY = common.SUMMARY.extended(
+    UpliftSummary,
+    "class_counts randomised fidelity top_decile everyone",
+    counts_after=optional(),
+    selection=optional(
+        Record(Selection, "kept sizes", tests=ListOf(_TEST), qinis=ListOf(ESTIMATE))
+    ),
+    verdict=Record(Verdict, "doubts outside_overlap"),
+    overlap=Record(Overlap, "control treated balance"),
+    curve=optional(_CURVE),
+    risk_curve=optional(_CURVE),
+    unadjusted_curve=_CURVE,
+    deciles=ListOf(ESTIMATE),
+)
