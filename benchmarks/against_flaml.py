@@ -5,9 +5,9 @@ from flaml import AutoML
 from sklearn.metrics import roc_auc_score
 
 from risklift.core.data.splits import Split, outer_folds
-from risklift.core.engine.recipe import Stage
-from risklift.core.engine.setup import cases_for, risk_labels
-from risklift.core.engine.stage import fit_stage
+from risklift.core.engine.fitting import fit_stage
+from risklift.core.engine.run import experiment_on
+from risklift.core.engine.stage import Stage
 
 from .common import PUBLIC, heading, public_recipe, row, timed
 
@@ -17,7 +17,7 @@ def main():
     found = []
     for name in PUBLIC:
         table, recipe = public_recipe(name)
-        cases = cases_for(recipe, table, risk_labels(recipe.task, table), 2)
+        cases = experiment_on(recipe, table).dataset
         (fold,) = outer_folds(cases, Split(kind="hold-out"), 0)
         training, test = cases.take(fold.train), cases.take(fold.test)
         fitted, seconds = timed(fit_stage, training, Stage(), 0)
@@ -31,15 +31,15 @@ def main():
         peer = AutoML()
         peer.fit(
             frames[0],
-            training.labels,
+            training.outcome.labels,
             task="classification",
             metric="roc_auc",
             time_budget=30,
             seed=0,
             verbose=0,
         )
-        risks = (fitted.classifier.probabilities(test.frame), peer.predict_proba(frames[1]))
-        found.append([*(roc_auc_score(test.labels, risk[:, 1]) for risk in risks), seconds])
+        risks = (fitted.classifier.probabilities(test.features), peer.predict_proba(frames[1]))
+        found.append([*(roc_auc_score(test.outcome.labels, risk[:, 1]) for risk in risks), seconds])
         row(name, *found[-1][:2], f"{seconds:.1f}")
     ours, theirs, seconds = np.mean(found, axis=0)
     row("Mean", f"{ours:.4f}", f"{theirs:.4f}", f"{seconds:.1f}")

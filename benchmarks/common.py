@@ -6,8 +6,8 @@ from pathlib import Path
 
 from risklift.core.data.reading.read import read_path, read_table
 from risklift.core.data.target_choice import resolve_target
-from risklift.core.engine.recipe import Recipe, RiskTask
-from risklift.core.engine.setup import with_roles
+from risklift.core.engine.recipe import Recipe, with_roles
+from risklift.core.tasks.risk.task import RiskTask
 from tests.public_data import public_path
 
 # Each table's file, target, event and, where there are more than two values, non-event.

@@ -12,10 +12,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from risklift.core.data.splits import Split, outer_folds
-from risklift.core.engine.recipe import Choice, Stage
-from risklift.core.engine.run import run
-from risklift.core.engine.setup import cases_for, risk_labels
-from risklift.core.engine.stage import fit_stage
+from risklift.core.engine.fitting import fit_stage
+from risklift.core.engine.run import experiment_on, run
+from risklift.core.engine.stage import Choice, Stage
 from risklift.core.use import editing
 from risklift.core.use.changes import find_changes
 
@@ -33,7 +32,7 @@ def their_card(training, frame):
     plain = dict.fromkeys(categories, object)
     binning = BinningProcess(list(frame), categorical_variables=categories)
     card = Scorecard(binning, LogisticRegression(max_iter=1000))
-    card.fit(training.frame.astype(plain), training.labels, metric_missing="empirical")
+    card.fit(training.features.astype(plain), training.outcome.labels, metric_missing="empirical")
     return card.predict_proba(frame.astype(plain))
 
 
@@ -41,13 +40,13 @@ def scorecards():
     heading("Five folds", "Our AUC", "optbinning's", "Our seconds", "optbinning's", "Faster")
     for name in ("German", "HMEQ", "Taiwan cards"):
         table, recipe = public_recipe(name)
-        cases = cases_for(recipe, table, risk_labels(recipe.task, table), 2)
+        cases = experiment_on(recipe, table).dataset
         found = []
         for fold in outer_folds(cases, Split(kind="k-fold"), 0):
             training, test = cases.take(fold.train), cases.take(fold.test)
-            fits = [timed(card, training, test.frame) for card in (our_card, their_card)]
+            fits = [timed(card, training, test.features) for card in (our_card, their_card)]
             found.append(
-                [roc_auc_score(test.labels, risks[:, 1]) for risks, _ in fits]
+                [roc_auc_score(test.outcome.labels, risks[:, 1]) for risks, _ in fits]
                 + [s for _, s in fits]
             )
         (ours, theirs), seconds = np.mean(found, axis=0)[:2], np.median(found, axis=0)[2:]
@@ -119,7 +118,7 @@ def changes(count=12):
             + (advice.drop(columns=numbers) != case.drop(columns=numbers).to_numpy()).sum(axis=1)
         )
 
-    heading("Search", "Cases answered", "Columns changed", "Mean seconds", "Slowest")
+    heading("Search", "Labelled answered", "Columns changed", "Mean seconds", "Slowest")
     for name, search in {"Risklift": ours, "DiCE (random)": theirs}.items():
         sizes, seconds = zip(*(timed(search, position) for position in refused.index), strict=True)
         row(

@@ -17,8 +17,8 @@ from streamlit.runtime.pages_manager import PagesManager
 from risklift.core.classroom.contrasts import DEMONSTRATIONS
 from risklift.core.classroom.lessons import LESSONS
 from risklift.core.data.samples import SAMPLES
-from risklift.core.engine.recipe import Choice, Stage
 from risklift.core.engine.run import run
+from risklift.core.engine.stage import Choice, Stage
 from risklift.core.engine.waiting import expected_seconds
 from risklift.core.jobs.calls import run_comparison, run_demonstration, run_lesson, run_study_grid
 from risklift.core.methods.balance.catalogue import SAMPLERS

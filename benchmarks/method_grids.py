@@ -3,14 +3,15 @@
 import sys
 
 from risklift.core.data.splits import Split
-from risklift.core.engine.comparison import compare
-from risklift.core.engine.recipe import Choice, Grid, Stage
+from risklift.core.engine.compare import compare
+from risklift.core.engine.grid import Grid
 from risklift.core.engine.run import run
+from risklift.core.engine.stage import Choice, Stage
 from risklift.core.methods.balance.catalogue import SAMPLERS
 from risklift.core.methods.selection.catalogue import SELECTORS
-from risklift.core.present.comparison_tables import columns_kept, selector_name
 from risklift.core.present.tables import variant_name
 from risklift.core.project.draft import Draft
+from risklift.core.tasks.risk.selector_tables import columns_kept, selector_name
 from risklift.sample_data.loans import loan_book
 
 from .common import heading, public_recipe, row, table_of, timed

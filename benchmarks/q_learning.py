@@ -21,11 +21,12 @@ from threadpoolctl import threadpool_limits
 from benchmarks.common import heading, row, table_of, timed
 from risklift.core.data.preparation import Preparation
 from risklift.core.data.target import Target
-from risklift.core.engine.recipe import Choice, Recipe, RiskTask, Stage
+from risklift.core.engine.recipe import Recipe, with_roles
 from risklift.core.engine.run import run
-from risklift.core.engine.setup import with_roles
+from risklift.core.engine.stage import Choice, Stage
 from risklift.core.methods.selection.base import Selector
 from risklift.core.methods.selection.q_learning import QLearning
+from risklift.core.tasks.risk.task import RiskTask
 from risklift.sample_data.buckets import BUCKET_SHARES, credit_buckets
 
 STUDY_ROWS, SMALL_ROWS, TEST_ROWS = 24_533, 2_000, 30_000
@@ -83,7 +84,7 @@ def fsr_subsets(seconds, seed):
         )
         # With its default forest it would not finish one episode in the time.
         model = make_pipeline(encoder, LogisticRegression(solver="newton-cholesky"))
-        frame = problem.cases.frame.reset_index(drop=True)
+        frame = problem.cases.features.reset_index(drop=True)
         deadline = time.perf_counter() + seconds
         np.random.seed(seed)  # noqa: NPY002 (FSRLearning draws from the global generator)
         with (
@@ -95,7 +96,7 @@ def fsr_subsets(seconds, seed):
             contextlib.redirect_stdout(io.StringIO()),
         ):
             search = FeatureSelectorRL(frame.shape[1], nb_iter=10**6)
-            (*_, weakest_first), _ = search.fit_predict(frame, problem.cases.labels, model)
+            (*_, weakest_first), _ = search.fit_predict(frame, problem.cases.outcome.labels, model)
         return [weakest_first[cut:].tolist() for cut in range(frame.shape[1])]
 
     return propose

@@ -23,12 +23,14 @@ from xgboost import XGBClassifier
 
 from benchmarks.common import heading, row, table_of, timed
 from risklift.core.data.splits import Split, outer_folds
-from risklift.core.data.target import label_rows
 from risklift.core.data.target_choice import resolve_target
-from risklift.core.engine.comparison import compare
-from risklift.core.engine.recipe import Choice, Grid, Recipe, RiskTask
-from risklift.core.engine.setup import cases_for, with_roles
+from risklift.core.engine.compare import compare
+from risklift.core.engine.grid import Grid
+from risklift.core.engine.recipe import Recipe, with_roles
+from risklift.core.engine.run import experiment_on
+from risklift.core.engine.stage import Choice
 from risklift.core.methods.models.catalogue import MODELS
+from risklift.core.tasks.risk.task import RiskTask
 from risklift.sample_data.loans import loan_book
 
 STUDY_ROWS = 83_732
@@ -53,7 +55,7 @@ PEER_MODELS = {
 
 
 def peer_auc(training, test, sampler, model):
-    numbers = list(training.frame.select_dtypes("number"))
+    numbers = list(training.features.select_dtypes("number"))
     encoding = make_column_transformer(
         (make_pipeline(SimpleImputer(), StandardScaler()), numbers),
         remainder=OneHotEncoder(handle_unknown="ignore"),
@@ -61,8 +63,8 @@ def peer_auc(training, test, sampler, model):
         sparse_threshold=0,
     )
     pipeline = make_pipeline(encoding, *PEER_SAMPLERS[sampler](), *PEER_MODELS[model]())
-    pipeline.fit(training.frame, training.labels)
-    return float(get_scorer("roc_auc")(pipeline, test.frame, test.labels))
+    pipeline.fit(training.features, training.outcome.labels)
+    return float(get_scorer("roc_auc")(pipeline, test.features, test.outcome.labels))
 
 
 def main(rows):
@@ -78,7 +80,7 @@ def main(rows):
     # Read before the peers run, since the peak is that of the whole process.
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
 
-    cases = cases_for(recipe, table, label_rows(table, target), 2)
+    cases = experiment_on(recipe, table).dataset
     (fold,) = outer_folds(cases, recipe.split, recipe.seed)
     training, test = cases.take(fold.train), cases.take(fold.test)
     heading("Sampler", "Model", "AUC", "Peer's AUC", "Gap", "Seconds", "Peer's seconds")

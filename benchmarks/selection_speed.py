@@ -18,13 +18,15 @@ from sklearn.preprocessing import FunctionTransformer
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import heading, public_table, row, table_of, timed
-from risklift.core.data.cases import Cases
+from risklift.core.data.dataset import Classes, Dataset
 from risklift.core.data.preparation import Preparation
 from risklift.core.data.target import Target
-from risklift.core.engine.recipe import Choice, Recipe, RiskTask, Stage
+from risklift.core.engine.recipe import Recipe
 from risklift.core.engine.run import run
+from risklift.core.engine.stage import Choice, Stage
 from risklift.core.methods.selection.base import selection_folds
 from risklift.core.methods.selection.catalogue import SELECTORS
+from risklift.core.tasks.risk.task import RiskTask
 
 SMALL = "--small" in sys.argv
 CHOSEN = 4 if SMALL else 10
@@ -72,7 +74,10 @@ def race(name, frame, y, training_rows):
     seen, rows = frame.take(train), np.arange(len(train))
     preparation = Preparation.learn(seen)
     X, X_fresh = preparation.encode(seen), preparation.encode(frame.take(fresh))
-    folds = [(f.train, f.test) for f in selection_folds(Cases(seen, y[train], 2, rows, rows), 0)]
+    folds = [
+        (f.train, f.test)
+        for f in selection_folds(Dataset(seen, Classes(y[train], 2), rows, rows), 0)
+    ]
     shared = {"scoring": "neg_log_loss", "cv": folds, "n_jobs": 2}
     groups = [list(range(block.start, block.stop)) for block in preparation.blocks]
     # Starts the peers' worker processes before the clock does.

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from risklift.core.data.cases import Cases
-from risklift.core.methods.uplift.classes import four_classes
+from risklift.core.data.dataset import Classes, Dataset
 
 
 def _on_odds(x, base, change):
@@ -45,7 +44,7 @@ class Staff:
 
     def cases(self):
         rows = np.arange(len(self.frame))
-        return Cases(self.frame, four_classes(self.treated, self.good), 4, rows, rows)
+        return Dataset(self.frame, Classes(self.good, 2), rows, rows, arm=Classes(self.treated, 2))
 
 
 def simulate(rows, effect, design, seed):

@@ -2,8 +2,11 @@
 
 from risklift.core.data.target import OUTCOME, TREATMENT
 from risklift.core.data.target_choice import resolve_target
-from risklift.core.engine.recipe import Choice, Recipe, UpliftTask
-from risklift.core.tasks.uplift.grid import run_uplift_grid
+from risklift.core.engine.compare import compare
+from risklift.core.engine.recipe import Recipe
+from risklift.core.engine.stage import Choice
+from risklift.core.tasks.uplift.study_grid import study_grid
+from risklift.core.tasks.uplift.task import UpliftTask
 
 from .common import heading, public_table, row, timed
 
@@ -31,10 +34,10 @@ def main():
             treatment=resolve_target(table, treatment, [treated], [control], TREATMENT),
             method=Choice(name="lgwum"),
         )
-        grid, seconds = timed(run_uplift_grid, Recipe(task=task), table)
+        grid, seconds = timed(compare, study_grid(Recipe(task=task)), table)
         unadjusted, adjusted = (
-            span(c.unadjusted_qini for c in grid.cells),
-            span(c.qini for c in grid.cells),
+            span(c.metrics["unadjusted_qini"] for c in grid.ranked()),
+            span(c.metrics["qini"] for c in grid.ranked()),
         )
         failed = sum(bool(cell.error) for cell in grid.cells)
         row(name, f"{reported:.4f}", unadjusted, adjusted, failed, f"{seconds:.1f}")

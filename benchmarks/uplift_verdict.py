@@ -7,18 +7,19 @@ from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
 from risklift.core.base.threads import using_threads
-from risklift.core.data.cases import gather_cases
+from risklift.core.data.dataset import Classes, gather_dataset
 from risklift.core.data.preparation import Preparation
 from risklift.core.data.roles import features
 from risklift.core.data.splits import k_folds
 from risklift.core.data.target import label_rows
-from risklift.core.engine.recipe import Choice, Recipe, UpliftTask
+from risklift.core.engine.folds import Trial
+from risklift.core.engine.stage import Choice
 from risklift.core.evaluation.qini import Ranking, mean_of
-from risklift.core.methods.uplift.classes import arm_and_outcome, four_classes
 from risklift.core.methods.uplift.nuisance import Nuisance
 from risklift.core.methods.uplift.nuisance_models import fit_nuisance
-from risklift.core.tasks.uplift.fit import score_uplift_fold
-from risklift.core.tasks.uplift.run import judged_folds
+from risklift.core.tasks.uplift.experiment import in_sequence
+from risklift.core.tasks.uplift.fit import fitting_steps, scoring
+from risklift.core.tasks.uplift.task import UpliftTask
 from risklift.core.tasks.uplift.verdict import judge
 
 from .common import heading, public_recipe, row
@@ -31,21 +32,28 @@ TASKS = [
 ]
 
 
+def held_out_uplift(cases, trial, task):
+    fitted = None
+    for step in fitting_steps(task):
+        fitted = step.function(cases, trial, fitted, *step.settings)
+    return scoring(cases, trial, fitted).uplift
+
+
 def trial(cases, seed):
     """The steps of a run that decide its verdict: supported by each method, and whether 0 is
     covered.
     """
     crossed = k_folds(cases, 5, seed)
-    judged, _ = judged_folds(cases, Recipe(task=TASKS[0]), crossed)
+    judged = in_sequence(crossed)
     fitted = np.empty((len(cases), 3))
     for fold in crossed:
         fitted[fold.test] = fit_nuisance(cases, fold, seed)
-    nuisance = Nuisance(*arm_and_outcome(cases.labels), *fitted.T)
+    nuisance = Nuisance(cases.treated, cases.outcome.labels, *fitted.T)
     rows = np.concatenate([fold.test for fold in judged])
     supported = []
     for task in TASKS:
         ranking = Ranking.of(
-            *(score_uplift_fold(cases, fold, task, seed).uplift for fold in judged)
+            *(held_out_uplift(cases, Trial(fold, seed, 1), task) for fold in judged)
         )
         supported.append(not judge(nuisance.take(rows), ranking, cases.groups[rows], False).doubts)
     effect = mean_of(nuisance.effects(), cases.groups)
@@ -59,10 +67,9 @@ def simulated(seed):
 def made_up_on(name):
     """Real staff and outcomes. Three random columns steer a treatment; duplicates share theirs."""
     table, recipe = public_recipe(name)
-    real = gather_cases(
-        table, features(recipe.roles), 1 - label_rows(table, recipe.task.target), 2, None
-    )
-    numbers = real.frame.select_dtypes("number")
+    good = Classes(1 - label_rows(table, recipe.task.target), 2)
+    real = gather_dataset(table, features(recipe.roles), good)
+    numbers = real.features.select_dtypes("number")
     X = Preparation.learn(numbers).encode(numbers)
 
     def make(seed):
@@ -70,7 +77,7 @@ def made_up_on(name):
         steer = X[:, random.choice(X.shape[1], 3, replace=False)] @ random.normal(size=3)
         chance = expit(0.8 * (steer - steer.mean()) / steer.std() + random.uniform(-1.5, 0))
         treated = (random.random(len(real))[real.groups] < chance).astype(int)
-        return gather_cases(table, list(real.frame), four_classes(treated, real.labels), 4, None)
+        return gather_dataset(table, list(real.features), real.outcome, arm=Classes(treated, 2))
 
     return make
 

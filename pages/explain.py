@@ -7,6 +7,7 @@ from risklift.core.data.text import chance_text
 from risklift.core.present.escaping import for_markdown
 from risklift.core.present.figures import explanations as figures
 from risklift.core.use.waterfall import waterfall
+from risklift.core.use.waterfall_figure import waterfall_figure
 from risklift.pages.widgets import display
 from risklift.pages.widgets.cases import case_picker
 from risklift.pages.widgets.inputs import kept, lazy_tabs, one_of
@@ -62,7 +63,7 @@ if one_case.open:
             row = case_picker(draft, work)
         found = waterfall(result.model, work.table.frame.iloc[[row]], label)
         display.chart(
-            figures.waterfall(found, unit),
+            waterfall_figure(found, unit),
             f"The chance of {event} for this case is {chance_text(found.probability)}",
             "The bars add up, exactly, from the average case's score to this one's. "
             "They describe the model, which was trained on all rows, and not cause and effect.",

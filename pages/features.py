@@ -9,10 +9,10 @@ from risklift.core.data.roles import features
 from risklift.core.jobs.calls import run_comparison
 from risklift.core.methods.models.catalogue import MODELS
 from risklift.core.methods.selection.catalogue import SELECTORS
-from risklift.core.present import comparison_tables as tables
 from risklift.core.present.escaping import for_markdown
-from risklift.core.present.figures import comparison as figures
 from risklift.core.project.draft import Draft
+from risklift.core.tasks.risk import comparison_figures as figures
+from risklift.core.tasks.risk import selector_tables as tables
 from risklift.pages.server.visitors import current_workspace
 from risklift.pages.widgets import display, settings
 from risklift.pages.widgets.comparisons import latest_comparison
@@ -105,7 +105,7 @@ if button.button("Use it on the Models page", type="primary"):
     st.switch_page("pages/models.py")
 
 titles = ["Columns by selector", "Score against size", "Why columns were dropped"]
-titles += ["How Q-learning searched"] * (cell.stage.selector.name == "q-learning")
+titles += ["How Q-learning searched"] * bool(cell.traces[0].q_learning)
 by_selector, by_size, reasons, *search = lazy_tabs("features", titles)
 selecting = [one for one in cells.values() if one.traces[0].sizes]
 if by_selector.open and selecting:

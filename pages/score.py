@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from risklift.core.engine.result import RiskResult
-from risklift.core.present.findings import finding
 from risklift.core.project.draft import Draft
 from risklift.core.store.model_file import open_model
+from risklift.core.tasks.risk.result import RiskResult
 from risklift.pages.server.visitors import current_workspace
 from risklift.pages.widgets import display
 from risklift.pages.widgets.downloads import result_downloads
@@ -44,7 +43,7 @@ work = finished(name, {"risk": Draft.risk_recipe, "uplift": Draft.uplift_recipe}
 assert work is not None
 result = work.result
 with top:
-    display.answer(finding(result))
+    display.answer(result.finding())
 
 st.subheader("1. Take it away")
 result_downloads(result)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from risklift.core.present.escaping import for_markdown
-from risklift.core.present.findings import effect_finding
+from risklift.core.tasks.uplift.findings import effect_finding
 from risklift.core.tasks.uplift.targeting.lists import plan_finding
 from risklift.core.tasks.uplift.targeting.plan import Roster
 from risklift.pages.targeting_views import tabs as views

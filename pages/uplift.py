@@ -3,10 +3,10 @@
 import streamlit as st
 
 from risklift.core.data.target import OUTCOME
-from risklift.core.jobs.calls import run_recipe, run_study_grid
+from risklift.core.jobs.calls import run_comparison, run_recipe
 from risklift.core.methods.uplift.catalogue import UPLIFT_METHODS
-from risklift.core.present.tables import uplift_grid_rows
 from risklift.core.project.draft import Draft
+from risklift.core.tasks.uplift.tables import uplift_grid_rows
 from risklift.pages.server.visitors import current_workspace
 from risklift.pages.uplift_views.treatments import treatment_picker
 from risklift.pages.uplift_views.uplift_grid import show_uplift_grid
@@ -37,7 +37,7 @@ with st.expander("Method and options"):
         draft.uplift_method = method(
             "Method", "uplift method", draft.uplift_method, UPLIFT_METHODS, "uplift"
         )
-    has_classifier = draft.uplift_method.name == "lgwum"
+    has_classifier = UPLIFT_METHODS[draft.uplift_method.name].takes_classifier
     draft.uplift_stage = settings.stage_steps(
         "uplift", draft.uplift_stage, "uplift", has_classifier
     )
@@ -50,11 +50,16 @@ with st.container(horizontal=True):
         start("uplift", run_recipe, draft.uplift_recipe(), draft.table)
     about = "LGWUM on five classifiers: plain, filtered, and filtered with K-Means SMOTE."
     if st.button("Run the study's grid", help=about):
-        start("uplift grid", run_study_grid, draft.uplift_grid_recipe(), draft.table)
+        start("uplift grid", run_comparison, draft.uplift_grid_recipe(), draft.table)
 warn_of_wait(draft, Draft.uplift_recipe, "Training")
 warn_of_wait(draft, Draft.uplift_grid_recipe, "The study's grid")
 watch("uplift")
-watch("uplift grid", lambda news: display.grid(uplift_grid_rows(news["grid"])) if news else None)
+watch(
+    "uplift grid",
+    lambda news: (
+        display.grid(uplift_grid_rows(news["comparison"])) if "comparison" in news else None
+    ),
+)
 
 workspace = current_workspace()
 # Whichever was asked for last comes first.

@@ -17,11 +17,13 @@ from .core.data.settings import ReadSettings, SettingNeededError, merged_codes
 from .core.data.table import Table
 from .core.data.target import OUTCOME, TREATMENT, Target
 from .core.data.target_choice import resolve_target
-from .core.engine.recipe import Choice, Recipe, RiskTask, Stage, UpliftTask
-from .core.engine.setup import with_roles
+from .core.engine.recipe import Recipe, with_roles
+from .core.engine.stage import Choice, Stage
 from .core.engine.waiting import long_wait
 from .core.present.exports import csv_pieces
 from .core.store.recipe_file import open_recipe, recipe_text, wrong_setting
+from .core.tasks.risk.task import RiskTask
+from .core.tasks.uplift.task import CLASSIFIER_METHOD, UpliftTask
 from .core.tasks.uplift.treatments import by_threshold
 from .files import check_writable, write_whole
 
@@ -81,8 +83,10 @@ def _uplift(options: Namespace) -> dict[str, Any]:
         randomised=options.randomised,
     )
     # A classifier or a sampler can only be meant for LGWUM.
-    implied = "lgwum" if options.model or options.balance not in (None, "none") else "auto"
-    method = Choice(name=options.method or implied)
+    implied = (
+        CLASSIFIER_METHOD if options.model or options.balance not in (None, "none") else task.method
+    )
+    method = Choice(name=options.method) if options.method else implied
     return _run_task(task.but(method=method, stage=_stage(options, task.stage)), table, options)
 
 
@@ -104,7 +108,7 @@ def _run(options: Namespace) -> dict[str, Any]:
 
 
 def _compare(options: Namespace) -> dict[str, Any]:
-    from .core.engine.comparison import compare
+    from .core.engine.compare import compare
 
     recipe, table = _recipe_and_table(options)
     if recipe.grid is None:
@@ -128,9 +132,9 @@ def _announce_wait(recipe: Recipe, table: Table) -> None:
 
 
 def _score(options: Namespace) -> dict[str, Any]:
+    from .core.present.exports import beside_typed
     from .core.store.model_file import open_model
     from .core.use.scoring.scored_file import score_file, workbook_of
-    from .core.use.scoring.scores import beside_typed
 
     result = open_model(read_bytes(options.model))
     source, settings = read_bytes(options.file), _read_settings(options)

@@ -11,7 +11,7 @@ from .core.data.table import Table
 from .core.evaluation.intervals import Estimate, finite
 
 if TYPE_CHECKING:
-    from .core.engine.comparison_result import Comparison
+    from .core.engine.comparison import AnyComparison
     from .core.engine.result import Result
 
 
@@ -40,40 +40,29 @@ def table_answer(table: Table) -> dict[str, Any]:
 
 
 def result_answer(result: "Result") -> dict[str, Any]:
-    from .core.engine.result import RiskResult
-    from .core.present.findings import bucket_finding, finding
-    from .core.present.tables import class_rows
-
-    summary = result.summary
-    metrics = summary.metrics
-    answer: dict[str, Any] = {
-        "finding": finding(result),
-        "rows": summary.rows,
-        "features": summary.features,
-        "metrics": {name: estimate.model_dump() for name, estimate in metrics.items()},
-        "notes": list(summary.notes),
+    answer = {
+        "finding": result.finding(),
+        "rows": result.summary.rows,
+        "features": result.summary.features,
+        "metrics": {name: estimate.model_dump() for name, estimate in result.metrics.items()},
+        "notes": list(result.notes),
     }
-    if isinstance(result, RiskResult):
-        answer["notes"] += filter(None, [result.summary.notice])
-        if buckets := result.summary.buckets:
-            answer["finding"] += f" {bucket_finding(buckets)}"
-            for name in ("accuracy", "macro_f1", "within_one", "auc_gain"):
-                answer["metrics"][f"bucket_{name}"] = getattr(buckets, name).model_dump()
-        if len(result.summary.classes) > 2:
-            answer["classes"] = class_rows(result.summary)
-        return answer | {"threshold": result.model.threshold}
-    return answer | {"verdict": result.summary.verdict.word}
+    return answer | result.facts()
 
 
-def comparison_answer(comparison: "Comparison") -> dict[str, Any]:
+def comparison_answer(comparison: "AnyComparison") -> dict[str, Any]:
     from .core.present.comparison_tables import comparison_finding, failures, leaderboard_rows
 
     comparison.log_faults()
-    kept = {"stage", "error", "metrics", "behind", "seconds"}
+    kept = {"error", "metrics", "behind", "seconds"}
     return {
-        "finding": comparison_finding(comparison, "auc"),
-        "leaderboard": leaderboard_rows(comparison, "auc"),
-        "cells": [cell.model_dump(mode="json", include=kept) for cell in comparison.cells],
+        "finding": comparison_finding(comparison, comparison.headline),
+        "leaderboard": leaderboard_rows(comparison, comparison.headline),
+        "cells": [
+            {"label": cell.label, "stage": cell.stage.model_dump(mode="json")}
+            | cell.model_dump(mode="json", include=kept)
+            for cell in comparison.cells
+        ],
         "notes": [*failures(comparison), *comparison.notes],
     }
 

@@ -5,7 +5,10 @@ import pandas as pd
 
 from risklift.core.data.reading.read import read_table
 from risklift.core.data.target import Target
-from risklift.core.engine.recipe import Choice, Recipe, RiskTask, Stage, UpliftTask
+from risklift.core.engine.recipe import Recipe
+from risklift.core.engine.stage import Choice, Stage
+from risklift.core.tasks.risk.task import RiskTask
+from risklift.core.tasks.uplift.task import UpliftTask
 
 BAD = Target(column="bad", events=("1",), non_events=("0",))
 STAYED = Target(column="stayed", events=("1",), non_events=("0",))

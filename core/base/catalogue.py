@@ -1,14 +1,13 @@
 """A family of methods, described once for widgets, the command line and contract tests."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from importlib import import_module
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
 from .errors import UserError, quoted
 
 Setting = bool | int | float | str
-TaskKind = Literal["risk", "uplift"]
 
 
 @dataclass(frozen=True)
@@ -22,6 +21,8 @@ class Option:
     low: float | None = None
     high: float | None = None
     choices: tuple[str, ...] = ()
+    costed_at: int | None = None  # the method's cost was measured here, and grows in step above it
+    extra_seconds: Mapping[str, float] = field(default_factory=dict)  # of its slow choices
 
     def checked(self, value: Setting) -> Setting:
         kind = type(self.default)
@@ -36,18 +37,35 @@ class Option:
         return value
 
 
+class Cost(NamedTuple):
+    """One core's seconds for one fit, read off `python -m benchmarks.everything methods`."""
+
+    fixed: float
+    per_million_cells: float
+
+
 @dataclass(frozen=True)
 class Method:
+    """All that is particular to a method, apart from its algorithm."""
+
     name: str
     label: str
     help: str
-    # "module:name" inside the catalogue's package. Imported on first use, so that listing the
-    # choices does not wait for the modelling libraries. Empty for a method that does nothing.
-    constructor: str = ""
+    # The class, or "module:name" relative to the catalogue's package, which is imported on first
+    # use so that listing the choices loads no modelling library. None does nothing.
+    constructor: Callable[..., Any] | str | None = None
     options: tuple[Option, ...] = ()
-    tasks: tuple[TaskKind, ...] = ("risk", "uplift")
+    tasks: tuple[str, ...] | None = None  # the kinds that it serves; None is all of them
+    default_for: tuple[str, ...] = ()  # kinds of task, or other places where a method is chosen
+    cost: Cost | None = None  # None is the catalogue's usual one
     several_classes: bool = True
     skips_sampler: bool = False  # it balances itself, or must count the rows as they are
+    adds_rows: bool = False  # it about doubles the rows that the model learns from
+    takes_weights: bool = False  # it honours a weight for each row
+    takes_classifier: bool = False  # an uplift learner that works through a model and a sampler
+
+    def serves(self, task: str) -> bool:
+        return self.tasks is None or task in self.tasks
 
     def settings(self, chosen: Mapping[str, Setting]) -> dict[str, Setting]:
         """Every option's value: the chosen ones, checked, and the defaults for the rest."""
@@ -60,11 +78,17 @@ class Method:
         }
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Catalogue:
     noun: str
     package: str
     methods: tuple[Method, ...]
+    usual_cost: Cost
+
+    def register(self, method: Method) -> None:
+        if any(known.name == method.name for known in self.methods):
+            raise ValueError(f"There is a {self.noun} “{method.name}” already.")
+        self.methods = (*self.methods, method)
 
     def __iter__(self) -> Iterator[Method]:
         return iter(self.methods)
@@ -76,14 +100,39 @@ class Catalogue:
         offered = quoted((method.name for method in self.methods), limit=20)
         raise UserError(f"There is no {self.noun} “{name}”; the choices are {offered}.")
 
-    def names(self, task: TaskKind) -> list[str]:
-        return [method.name for method in self.methods if task in method.tasks]
+    def names(self, task: str) -> list[str]:
+        return [method.name for method in self.methods if method.serves(task)]
+
+    def default(self, place: str | None = None) -> str:
+        """The name of the method that is the default there, or else of the first."""
+        return next((one for one in self if place in one.default_for), self.methods[0]).name
 
     def build(self, name: str, options: Mapping[str, Setting], seed: int, **extra: Any) -> Any:
         """A new, unfitted instance of the method, or None if the method is to do nothing."""
         method = self[name]
-        if not method.constructor:
+        if method.constructor is None:
             return None
-        module, attribute = method.constructor.split(":")
-        constructor = getattr(import_module(f".{module}", self.package), attribute)
+        constructor = resolved(method.constructor, self.package)
         return constructor(**method.settings(options), **extra, random_state=seed)
+
+    def seconds(self, name: str, options: Mapping[str, Setting], million_cells: float) -> float:
+        """Good to about a factor of two."""
+        method = self[name]
+        if method.constructor is None:
+            return 0
+        fixed, each = method.cost or self.usual_cost
+        seconds, settings = fixed + each * million_cells, method.settings(options)
+        for option in method.options:
+            value = settings[option.name]
+            if option.costed_at:
+                seconds *= max(float(value) / option.costed_at, 1)
+            seconds += option.extra_seconds.get(str(value), 0)
+        return seconds
+
+
+def resolved(reference: Any, package: str) -> Any:
+    """What "module:name" stands for, relative to the package. Anything else stands for itself."""
+    if not isinstance(reference, str):
+        return reference
+    module, attribute = reference.split(":")
+    return getattr(import_module(f".{module}", package), attribute)

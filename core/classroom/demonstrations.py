@@ -19,16 +19,17 @@ from ..data.reading.read import read_table
 from ..data.roles import features, suggest_roles
 from ..data.samples import sample_named
 from ..data.target import Target, label_rows
-from ..engine.recipe import Choice, Recipe, UpliftTask
+from ..engine.recipe import Recipe
 from ..engine.run import run
+from ..engine.stage import Choice
 from ..evaluation.intervals import Bootstrap, Estimate
 from ..evaluation.metrics import Predictions, estimates, measure
 from ..evaluation.qini import Ranking, qini
 from ..evaluation.thresholds import ThresholdRule, choose_threshold, decide
 from ..methods.models.boosters import XGBoost
 from ..methods.models.forms import sigmoid
-from ..methods.uplift.classes import four_classes
 from ..methods.uplift.nuisance import Nuisance
+from ..tasks.uplift.task import UpliftTask
 from .contrasts import Contrast
 
 STAFF_ROWS = 8_000
@@ -94,9 +95,7 @@ def confounded_treatment(seed: int) -> list[Contrast]:
     mentored = (random.random(STAFF_ROWS) < sigmoid(1.1 * X[:, 0] - 0.7)).astype(int)
     stayed = (random.random(STAFF_ROWS) < sigmoid(1.2 + 0.8 * X[:, 0] + 0.5 * X[:, 1])).astype(int)
     train, test = np.split(np.arange(STAFF_ROWS), [STAFF_ROWS * 7 // 10])
-    model = XGBoost(rounds=60, random_state=seed).fit(
-        X[train], four_classes(mentored, stayed)[train]
-    )
+    model = XGBoost(rounds=60, random_state=seed).fit(X[train], (2 * mentored + stayed)[train])
     control_left, control_stayed, treated_left, treated_stayed = model.predict_proba(X[test]).T
     share = mentored[train].mean()
     published = (treated_stayed - treated_left) / share + (control_left - control_stayed) / (

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..engine.comparison_result import Cell, Comparison
+from ..engine.comparison import AnyComparison, Cell, Comparison
 from ..methods.selection.catalogue import SELECTORS
 from ..present.tables import Rows
 
@@ -25,7 +25,7 @@ def beside_the_study(lesson: str, results: Sequence[Any]) -> Rows:
 Figures = list[tuple[str, str, str]]
 
 
-def _cell(comparison: Comparison, name: str) -> Cell:
+def _cell(comparison: Comparison[Cell], name: str) -> Cell:
     return next(
         cell
         for cell in comparison.cells
@@ -33,7 +33,7 @@ def _cell(comparison: Comparison, name: str) -> Cell:
     )
 
 
-def _q_learning(comparison: Comparison, two_stages: Any) -> Figures:
+def _q_learning(comparison: AnyComparison, two_stages: Any) -> Figures:
     agent = _cell(comparison, "q-learning").metrics
     wrapper = min(
         _cell(comparison, name).metrics["accuracy"].value or 0 for name in ("forward", "backward")
@@ -50,7 +50,7 @@ def _q_learning(comparison: Comparison, two_stages: Any) -> Figures:
     ]
 
 
-def _hybrid(comparison: Comparison) -> Figures:
+def _hybrid(comparison: AnyComparison) -> Figures:
     reported = {"hybrid": "0.984", "lasso": "0.983", "forward": "0.979", "none": "0.500"}
     return [
         (
@@ -62,14 +62,14 @@ def _hybrid(comparison: Comparison) -> Figures:
     ]
 
 
-def _dqn(comparison: Comparison, _: Any) -> Figures:
+def _dqn(comparison: AnyComparison, _: Any) -> Figures:
     reported = {"dqn": ("F1 of the Q-network", "0.743"), "xgboost": ("F1 of XGBoost", "0.670")}
     return [
         (*texts, _cell(comparison, name).metrics["f1"].text()) for name, texts in reported.items()
     ]
 
 
-def _ga_ann(comparison: Comparison, _: Any) -> Figures:
+def _ga_ann(comparison: AnyComparison, _: Any) -> Figures:
     metrics = _cell(comparison, "ga-ann").metrics
     return [
         ("Accuracy", "78.2%", metrics["accuracy"].text(".1%")),
@@ -77,9 +77,9 @@ def _ga_ann(comparison: Comparison, _: Any) -> Figures:
     ]
 
 
-def _lgwum(grid: Any) -> Figures:
-    best = max(grid.cells, key=lambda cell: cell.unadjusted_qini.value or 0)
+def _lgwum(grid: AnyComparison) -> Figures:
+    best = grid.ranked("unadjusted_qini")[0].metrics
     return [
-        ("Best unadjusted Qini of the 15 cells", "0.0755", best.unadjusted_qini.text()),
-        ("The same cell, adjusted", "", best.qini.text()),
+        ("Best unadjusted Qini in the grid", "0.0755", best["unadjusted_qini"].text()),
+        ("The same cell, adjusted", "", best["qini"].text()),
     ]

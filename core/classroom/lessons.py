@@ -6,8 +6,11 @@ from typing import Literal
 
 from ..data.samples import Sample, sample_named
 from ..data.splits import Split
-from ..engine.recipe import Choice, Grid, Recipe, RiskTask, Stage
+from ..engine.grid import Grid
+from ..engine.recipe import Recipe
+from ..engine.stage import Choice, Stage
 from ..project.draft import Draft
+from ..tasks.risk.task import RiskTask
 
 
 @dataclass(frozen=True)

@@ -242,3 +242,7 @@ def _useful_edges(edges: Floats, ordered: Floats) -> tuple[float, ...]:
     """Edges with rows above them; a rare top value still gets a bin of its own."""
     below_top = ordered[ordered < ordered[-1]]
     return tuple(np.unique(np.minimum(edges, below_top[-1]))) if len(below_top) else ()
+
+
+def in_own_units(plan: NumberPlan, number: float) -> Any:
+    return as_date(round(number)) if plan.kind == "date" else number

@@ -11,7 +11,7 @@ from ..base.arrays import Floats, Integers
 from ..base.errors import UserError
 from ..base.reporter import note
 from ..base.values import Value
-from .cases import Cases
+from .dataset import AnyDataset
 
 K_FOLD_UP_TO = 20_000
 THREE_FOLDS_ABOVE = 80_000  # for uplift, which cross-fits at any size
@@ -45,7 +45,7 @@ class Fold:
     test: Integers
 
 
-def outer_folds(cases: Cases, split: Split, seed: int) -> list[Fold]:
+def outer_folds(cases: AnyDataset, split: Split, seed: int) -> list[Fold]:
     split = split.settled(len(cases))
     if split.kind == "k-fold":
         folds = k_folds(cases, split.folds, seed)
@@ -63,14 +63,14 @@ def outer_folds(cases: Cases, split: Split, seed: int) -> list[Fold]:
     return folds
 
 
-def inner_folds(cases: Cases, seed: int) -> list[Fold]:
+def inner_folds(cases: AnyDataset, seed: int) -> list[Fold]:
     """Folds of the training rows, for calibration, stacking, early stopping and cut-offs."""
     if cases.dates is not None:
         fold = _cut(_dated_places(cases), 0.25)
         if _covers(cases, fold.train, 2) and _covers(cases, fold.test, 2):
             return [fold]
         note("Tuning used random folds, as a class is missing from the early or the late rows.")
-    plenty = len(cases) > INNER_FOLDS_UP_TO and cases.counts().min() >= PLENTY_OF_A_CLASS
+    plenty = len(cases) > INNER_FOLDS_UP_TO and cases.strata.sizes().min() >= PLENTY_OF_A_CLASS
     if plenty or len(cases) > 10 * INNER_FOLDS_UP_TO:
         folds = [_cut(_shuffled_places(cases, seed), 0.25)]
     else:
@@ -81,7 +81,7 @@ def inner_folds(cases: Cases, seed: int) -> list[Fold]:
     return folds
 
 
-def k_folds(cases: Cases, count: int, seed: int) -> list[Fold]:
+def k_folds(cases: AnyDataset, count: int, seed: int) -> list[Fold]:
     numbers = (_shuffled_places(cases, seed) * count).astype(int)
     return [
         Fold(np.flatnonzero(numbers != number), np.flatnonzero(numbers == number))
@@ -96,14 +96,14 @@ def sample_rows(count: int, most: int, seed: int = 0) -> Integers:
     return np.sort(np.random.default_rng(seed).choice(count, most, replace=False))
 
 
-def _shuffled_places(cases: Cases, seed: int) -> Floats:
+def _shuffled_places(cases: AnyDataset, seed: int) -> Floats:
     """Each row's place from 0 to 1 in a shuffle of its class; duplicates share one place.
 
     scikit-learn's StratifiedGroupKFold loops over groups, which takes minutes on large tables.
     """
     groups, _ = pd.factorize(cases.groups)
     sizes = np.bincount(groups)
-    classes = cases.labels[np.unique(groups, return_index=True)[1]]
+    classes = cases.strata.labels[np.unique(groups, return_index=True)[1]]
     shuffle = np.random.default_rng(seed).permutation(len(sizes))
     places = np.zeros(len(sizes))
     for label in np.unique(classes):
@@ -113,7 +113,7 @@ def _shuffled_places(cases: Cases, seed: int) -> Floats:
     return places[groups]
 
 
-def _dated_places(cases: Cases) -> Floats:
+def _dated_places(cases: AnyDataset) -> Floats:
     if cases.dates is None:
         raise UserError("A split by date needs a date column; choose one.")
     first_seen = pd.Series(cases.dates).groupby(cases.groups).transform("min")
@@ -125,5 +125,5 @@ def _cut(places: Floats, test_share: float) -> Fold:
     return Fold(np.flatnonzero(~held_out), np.flatnonzero(held_out))
 
 
-def _covers(cases: Cases, rows: Integers, least: int) -> bool:
-    return bool(np.bincount(cases.labels[rows], minlength=cases.class_count).min() >= least)
+def _covers(cases: AnyDataset, rows: Integers, least: int) -> bool:
+    return bool(cases.strata.take(rows).sizes().min() >= least)

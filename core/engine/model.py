@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ..base.arrays import Floats, Integers
+from ..base.arrays import Floats
 from ..base.errors import quoted
 from ..base.reporter import checkpoint, note
-from ..data.preparation import Plan, Preparation
+from ..data.preparation import Preparation
 from ..methods.models.card import Card
 from ..methods.models.forms import Scorer, Surrogate, to_probabilities
 from ..methods.models.trees import Trees
-from ..methods.uplift.effects import Effect, FourClass
 
 ROWS_AT_ONCE = 50_000
 
@@ -58,75 +57,6 @@ class Classifier:
             return self.preparation.by_column(self.explainer.contributions(X))
 
         return in_pieces(by_column, self.preparation, frame, rows=2_000)
-
-
-@dataclass(frozen=True, eq=False)
-class Buckets:
-    """The first of two stages."""
-
-    column: str  # what the second stage calls its prediction
-    names: tuple[str, ...]
-    classifier: Classifier
-
-    def added_to(self, frame: pd.DataFrame, predicted: Integers | None = None) -> pd.DataFrame:
-        if predicted is None:
-            predicted = self.classifier.probabilities(frame).argmax(axis=1)
-        return frame.assign(
-            **{self.column: pd.Categorical.from_codes(predicted, pd.Index(self.names))}
-        )
-
-
-@dataclass(frozen=True, eq=False)
-class RiskModel:
-    classifier: Classifier
-    threshold: float | None  # None with more than two classes, where the likeliest wins
-    buckets: Buckets | None = None
-
-    @property
-    def plans(self) -> tuple[Plan, ...]:
-        """The columns that a file must have to be scored."""
-        plans = self.classifier.preparation.plans
-        if self.buckets is None:
-            return plans
-        both = {plan.name: plan for plan in (*self.buckets.classifier.preparation.plans, *plans)}
-        return tuple(plan for name, plan in both.items() if name != self.buckets.column)
-
-    @property
-    def holds_rows(self) -> bool:
-        stages = [self.classifier, *([self.buckets.classifier] if self.buckets else [])]
-        return any(stage.scorer.holds_rows for stage in stages)
-
-    def inputs(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """The columns that contributions belong to, a predicted bucket among them."""
-        frame = self.buckets.added_to(frame) if self.buckets else frame
-        return frame[self.classifier.preparation.names]
-
-    def probabilities(self, frame: pd.DataFrame) -> Floats:
-        return self.classifier.probabilities(self.inputs(frame))
-
-
-@dataclass(frozen=True, eq=False)
-class UpliftModel:
-    preparation: Preparation
-    effect: Effect
-    untreated: Scorer | None = None  # the outcome among the controls; only a final model has it
-
-    @property
-    def plans(self) -> tuple[Plan, ...]:
-        return self.preparation.plans
-
-    @property
-    def holds_rows(self) -> bool:
-        return isinstance(self.effect, FourClass) and self.effect.scorer.holds_rows
-
-    def uplift(self, frame: pd.DataFrame) -> Floats:
-        """The gain in the probability of the good outcome, if treated."""
-        return in_pieces(self.effect.uplift, self.preparation, frame)
-
-    def risk(self, frame: pd.DataFrame) -> Floats:
-        """The probability of the bad outcome, if left alone."""
-        assert self.untreated is not None
-        return in_pieces(self.untreated.probabilities, self.preparation, frame)[:, 0]
 
 
 def in_pieces(

@@ -2,34 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, Protocol
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from ..base.arrays import Floats, Integers
+from ..base.arrays import Floats
 from ..base.values import Value
 from ..base.versions import installed_versions
-from ..data.cases import Cases
+from ..data.dataset import AnyDataset
 from ..data.preparation import Plan
 from ..data.table import Table
-from ..evaluation.curves import Curves
 from ..evaluation.drift import Spread, spreads
-from ..evaluation.fairness import Audit
 from ..evaluation.intervals import Estimate
-from ..evaluation.profit import Profit, RiskBand
-from ..evaluation.qini import QiniCurve, Ranking
-from ..methods.balance.changes import BalanceCounts, BalancePicture
-from ..methods.models.clusters import Cluster
-from ..methods.models.learning import Learning
-from ..methods.uplift.column_tests import Selection
-from ..methods.uplift.nuisance import Nuisance
-from ..tasks.risk.held_out import FoldScores
-from ..tasks.uplift.overlap import Overlap
-from ..tasks.uplift.verdict import Verdict
-from .model import RiskModel, UpliftModel
-from .recipe import Recipe, RiskTask, UpliftTask
+from .recipe import Recipe
+from .section import FINDING, RESULTS, Section
+from .task import Task
+
+# Whose reasons to give. "quick" means flagged rows', unless that would take long.
+Reasons = Literal["quick", "flagged", "all", "none"]
 
 
 class Summary(Value):
@@ -45,70 +37,9 @@ class Summary(Value):
     score_spread: Spread
     percentages: list[str] = []  # the columns whose numbers had a % sign
     versions: dict[str, str] = Field(default_factory=installed_versions)
-    importances: dict[str, float]  # mean absolute SHAP value, largest first
-    explained_rows: int
+    importances: dict[str, float] = {}  # mean absolute SHAP value, largest first
+    explained_rows: int = 0
     notes: list[str]
-
-
-class BucketSummary(Value):
-    """How the first of two stages did on held-out rows, and whether it helped the second."""
-
-    names: list[str]
-    features: list[str]
-    accuracy: Estimate
-    macro_f1: Estimate
-    within_one: Estimate
-    baseline_accuracy: float
-    confusion: list[list[int]]
-    auc_without: Estimate
-    auc_gain: Estimate
-
-    @property
-    def baseline_within_one(self) -> float:
-        counts = np.sum(self.confusion, axis=1)
-        return float(np.convolve(counts, np.ones(3), "same").max() / counts.sum())
-
-
-class RiskSummary(Summary):
-    classes: list[str]
-    class_counts: list[int]
-    training: dict[str, float | None] = {}
-    baseline: dict[str, float | None]
-    by_class: list[dict[str, Estimate]] = []  # the event alone where there are two classes
-    curves: list[Curves]  # likewise
-    confusion: list[list[int]] = []
-    bands: list[RiskBand] = []
-    profit: Profit | None = None
-    audits: list[Audit] = []
-    learning: Learning | None = None
-    clusters: tuple[Cluster, ...] = ()  # the genetic network's
-    buckets: BucketSummary | None = None
-    balance: BalanceCounts | None = None  # in the first fold, if a sampler ran
-    notice: str | None = None  # set when the result looks too good to be true
-
-
-class UpliftSummary(Summary):
-    class_counts: list[int]  # CN, CR, TN, TR
-    counts_after: list[int] | None  # once resampled
-    randomised: bool  # said to be, and not contradicted by the data
-    fidelity: float  # of the imitation behind the importances
-    selection: Selection | None
-    verdict: Verdict
-    overlap: Overlap
-    # The adjusted curves and deciles are absent where the arms cannot be compared.
-    risk_curve: QiniCurve | None  # of treating the highest risk first
-    curve: QiniCurve | None
-    unadjusted_curve: QiniCurve
-    deciles: list[Estimate]
-    top_decile: list[float]  # mean probabilities of CN, CR, TN, TR
-    everyone: list[float]  # the same over all rows
-
-    @property
-    def curves(self) -> dict[str, QiniCurve]:
-        """The Qini curves to show, by name."""
-        if self.curve and self.risk_curve:
-            return {"By uplift": self.curve, "By risk": self.risk_curve}
-        return {"By uplift, unadjusted": self.unadjusted_curve}
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,95 +58,74 @@ class Explanation:
         }
 
 
-def common_fields(
-    table: Table, cases: Cases, plans: Sequence[Plan], explanation: Explanation
-) -> dict[str, Any]:
-    """The fields that risk and uplift summaries fill alike."""
+def common_fields(table: Table, dataset: AnyDataset, plans: Sequence[Plan]) -> dict[str, Any]:
+    """The fields of a summary that every task fills alike."""
     return {
         "data_name": table.name,
         "data_digest": table.digest,
         "percentages": table.percentages,
-        "rows": len(cases),
-        "class_counts": cases.counts().tolist(),
+        "rows": len(dataset),
         "features": [plan.name for plan in plans],
-        "spreads": spreads(cases.frame, plans),
-        "importances": explanation.importances(),
-        "explained_rows": len(explanation.frame),
+        "spreads": spreads(dataset.features, plans),
     }
 
 
-@dataclass(frozen=True, eq=False)
-class RiskEvidence:
-    rows: Integers  # each case's position in the table
-    labels: Integers
-    groups: Integers
-    folds: list[FoldScores]
-    checked_rows: Integers  # the final model's inner folds, on which its threshold is chosen
-    checked: Floats
-    explanation: Explanation
-    balance: BalancePicture | None = None  # of the first fold, if a sampler ran
+class Model(Protocol):
+    @property
+    def plans(self) -> tuple[Plan, ...]:
+        """The columns that a file must have to be scored."""
 
-    def held_out_probabilities(self, row: int) -> Floats | None:
-        """What a model that never saw this row of the table made of it, if one was asked."""
-        for fold in self.folds:
-            if len(places := np.flatnonzero(self.rows[fold.test] == row)):
-                return np.asarray(fold.probabilities[places[0]])
-        return None
+    @property
+    def holds_rows(self) -> bool: ...
 
 
 @dataclass(frozen=True, eq=False)
-class UpliftEvidence:
-    rows: Integers  # each case's position in the table
-    groups: Integers
-    nuisance: Nuisance
-    repeats: Floats  # cross-fits × cases: uplift from models that did not train on the case
-    judged: Integers  # the cases on which the ranking was tested
-    ranking: Ranking  # of those cases, by models whose errors do not depend on theirs
-    explanation: Explanation
+class Result:
+    """Each task has a subclass, which knows how its results are scored and told."""
 
-    @property
-    def uplift(self) -> Floats:
-        return np.asarray(self.repeats.mean(axis=0))
-
-    @property
-    def held_out(self) -> Nuisance:
-        """Of the judged cases."""
-        return self.nuisance.take(self.judged)
-
-    @property
-    def judged_groups(self) -> Integers:
-        return self.groups[self.judged]
-
-    @property
-    def by_risk(self) -> Ranking:
-        """The judged cases, those least likely to do well if left alone first."""
-        return Ranking.of(-self.nuisance.if_untreated[self.judged])
-
-
-@dataclass(frozen=True, eq=False)
-class RiskResult:
     recipe: Recipe
-    model: RiskModel
-    summary: RiskSummary
-    evidence: RiskEvidence | None = None  # None once saved and opened
+    model: Model
+    summary: Summary
+    evidence: Any = None  # held-out predictions; None once saved and opened
 
     @property
-    def task(self) -> RiskTask:
-        assert isinstance(self.recipe.task, RiskTask)
+    def task(self) -> Task:
         return self.recipe.task
 
-
-@dataclass(frozen=True, eq=False)
-class UpliftResult:
-    recipe: Recipe
-    model: UpliftModel
-    summary: UpliftSummary
-    evidence: UpliftEvidence | None = None
+    @property
+    def metrics(self) -> dict[str, Estimate]:
+        return self.summary.metrics
 
     @property
-    def task(self) -> UpliftTask:
-        assert isinstance(self.recipe.task, UpliftTask)
-        return self.recipe.task
+    def notes(self) -> list[str]:
+        return self.summary.notes
 
+    def finding(self) -> str:
+        """The answer in a sentence or two, with users' text as typed."""
+        name = self.task.ranked_by[0]
+        return f"On held-out rows, {self.task.metrics[name].label} is {self.metrics[name].text()}."
 
-Result = RiskResult | UpliftResult
+    def facts(self) -> dict[str, Any]:
+        """What the command line states beyond the finding and the metrics."""
+        return {}
+
+    def predictions(self, frame: pd.DataFrame, reasons: Reasons = "none") -> pd.DataFrame:
+        """The columns that scoring adds, the score itself first, for rows numbered from 0."""
+        raise NotImplementedError
+
+    def performance(self, table: Table, predictions: pd.DataFrame) -> dict[str, Estimate]:
+        """The metrics on a scored file, if it has outcomes by which to judge."""
+        return {}
+
+    def sections(self) -> list[Section]:
+        """Its part of the report. A section with the title of a shared one is added to that."""
+        rows = [
+            {"Metric": self.task.metrics[name].label, "Held out (95% interval)": one.text()}
+            for name, one in self.metrics.items()
+        ]
+        return [Section(FINDING).text(self.finding()), Section(RESULTS).table(rows)]
+
+    def is_sound(self) -> bool:
+        """Whether the model scores a blank row as its summary promises. It may raise instead."""
+        blank = pd.DataFrame({plan.name: [np.nan] for plan in self.model.plans})
+        return len(self.predictions(blank)) == 1

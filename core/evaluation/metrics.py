@@ -14,6 +14,7 @@ BANDS = 400
 class Metric:
     label: str
     help: str
+    lower_is_better: bool = False
 
 
 METRICS = {
@@ -21,7 +22,7 @@ METRICS = {
     "gini": Metric("Gini", "2 × AUC − 1; 0 is a coin toss."),
     "ks": Metric("KS", "The widest gap between the shares of events and non-events flagged."),
     "pr_auc": Metric("PR-AUC", "Precision averaged over all cut-offs."),
-    "brier": Metric("Brier", "Mean squared error of the probabilities; lower is better."),
+    "brier": Metric("Brier", "Mean squared error of the probabilities; lower is better.", True),
     "accuracy": Metric("Accuracy", "The share of rows put in the right class."),
     "precision": Metric("Precision", "The share of flagged rows that were events."),
     "recall": Metric("Recall", "The share of events that were flagged."),

@@ -7,11 +7,11 @@ from ..classroom.contrasts import Contrast
 from ..classroom.lessons import LESSONS
 from ..data.leakage.checklist import Suspect, checklist
 from ..data.table import Table
-from ..engine.comparison_result import Comparison
-from ..engine.model import RiskModel
-from ..engine.recipe import Recipe, RiskTask
+from ..engine.comparison import AnyComparison
+from ..engine.recipe import Recipe
 from ..engine.result import Result
-from ..tasks.uplift.grid_result import UpliftGrid
+from ..tasks.risk.model import RiskModel
+from ..tasks.risk.task import RiskTask
 from ..use.scenarios import Exposure, Response, Scenario, responses
 
 
@@ -36,28 +36,17 @@ def run_scenarios(
     return responses(model, table.frame, scenarios, exposure)
 
 
-def run_study_grid(recipe: Recipe, table: Table) -> UpliftGrid:
-    from ..tasks.uplift.grid import run_uplift_grid
-
-    return run_uplift_grid(recipe, table)
-
-
-def run_comparison(recipe: Recipe, table: Table) -> Comparison:
-    from ..engine.comparison import compare
+def run_comparison(recipe: Recipe, table: Table) -> AnyComparison:
+    from ..engine.compare import compare
 
     return compare(recipe, table)
 
 
-def run_lesson(name: str) -> list[Result | Comparison | UpliftGrid]:
+def run_lesson(name: str) -> list[Result | AnyComparison]:
     lesson = LESSONS[name]
     draft = lesson.on_its_sample()
-    found: list[Result | Comparison | UpliftGrid] = []
-    for recipe in lesson.recipes(draft):
-        if isinstance(recipe.task, RiskTask):
-            found.append((run_comparison if recipe.grid else run_recipe)(recipe, draft.table))
-        else:
-            found.append(run_study_grid(recipe, draft.table))
-    return found
+    recipes = lesson.recipes(draft)
+    return [(run_comparison if one.grid else run_recipe)(one, draft.table) for one in recipes]
 
 
 def run_demonstration(name: str, seed: int) -> list[Contrast]:

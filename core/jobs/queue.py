@@ -22,7 +22,7 @@ WARM_MODULES = (
     "pandas",
     "sklearn.ensemble",
     "lightgbm",
-    "risklift.core.engine.run",
+    "risklift.core.tasks.risk.experiment",
     "xgboost",
     "risklift.core.methods.models.stack",
 )

@@ -37,11 +37,11 @@ def for_csv(cells: "pd.Series[str]", separator: str) -> "pd.Series[str]":
     inner_formula = rf'(?<=[{breaks}])(?=["\s]*{_SIGN})(?!{_NUMBER}(?:[{breaks}]|\Z))'
     codes, found = cells.astype("string[pyarrow]").fillna("").factorize()
     texts = pd.Series(found)  # patterns are slow, and most cells repeat
-    suspects = texts[texts.str.contains(_FORMULA)]
-    texts.update("'" + suspects[~suspects.str.fullmatch(_NUMBER)])
-    suspects = texts[texts.str.contains(f'[{breaks}]["\\s]*{_SIGN}')]
-    texts.update(suspects.str.replace(re.compile(inner_formula), "'", regex=True))
+    if len(suspects := texts[texts.str.contains(_FORMULA)]):
+        texts.update("'" + suspects[~suspects.str.fullmatch(_NUMBER)])
+    if len(suspects := texts[texts.str.contains(f'[{breaks}]["\\s]*{_SIGN}')]):
+        texts.update(suspects.str.replace(re.compile(inner_formula), "'", regex=True))
     # Quoted too is whatever could call a function if two cells ran together.
-    suspects = texts[texts.str.contains(f'["{separator};\t\r\n(|]')]
-    texts.update('"' + suspects.str.replace('"', '""') + '"')
+    if len(suspects := texts[texts.str.contains(f'["{separator};\t\r\n(|]')]):
+        texts.update('"' + suspects.str.replace('"', '""') + '"')
     return pd.Series(texts.array.take(codes), cells.index)

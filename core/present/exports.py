@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 import xlsxwriter
 
 from ..base.errors import UserError
+from ..data.table import Table
 from .escaping import for_csv
 
 ROWS_AT_ONCE = 50_000
@@ -55,3 +56,10 @@ def excel_bytes(frame: pd.DataFrame) -> bytes:
                     write = sheet.write_string if isinstance(cell, str) else sheet.write_number
                     write(row, place, cell)
     return buffer.getvalue()
+
+
+def beside_typed(table: Table, added: pd.DataFrame) -> pd.DataFrame:
+    """Every input row with its cells as typed, then the added columns."""
+    typed = table.typed()
+    names = [f"{name} (input)" if name in added.columns else name for name in typed.columns]
+    return pd.concat([typed.set_axis(names, axis="columns"), added], axis="columns")

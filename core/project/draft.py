@@ -16,18 +16,13 @@ from ..data.table import Table
 from ..data.target import MIN_ROWS, OUTCOME, TREATMENT, Target, label_rows
 from ..data.target_choice import suggest_target, suggest_treatment, suggest_values
 from ..data.vintages import Matured
-from ..engine.recipe import (
-    Choice,
-    FirstStage,
-    Grid,
-    Recipe,
-    RiskTask,
-    Stage,
-    UpliftTask,
-    without_classifier,
-)
+from ..engine.grid import Grid
+from ..engine.recipe import Recipe
+from ..engine.stage import Choice, Stage
 from ..evaluation.thresholds import ThresholdRule
-from ..tasks.uplift.grid_result import study_stage
+from ..tasks.risk.task import FirstStage, RiskTask
+from ..tasks.uplift.study_grid import study_grid
+from ..tasks.uplift.task import CLASSIFIER_METHOD, UpliftTask
 from ..tasks.uplift.treatments import first_guess
 
 T = TypeVar("T")
@@ -201,14 +196,10 @@ class Draft:
         return recipe.but(task=recipe.task.but(stage=stage), grid=grid)
 
     def uplift_recipe(self) -> Recipe:
-        stage = self.uplift_stage
-        is_lgwum = self.uplift_method.name == "lgwum"
-        return self._uplift_recipe(
-            self.uplift_method, stage if is_lgwum else without_classifier(stage)
-        )
+        return self._uplift_recipe(self.uplift_method, self.uplift_stage)
 
     def uplift_grid_recipe(self) -> Recipe:
-        return self._uplift_recipe(Choice(name="lgwum"), study_stage(self.uplift_stage))
+        return study_grid(self._uplift_recipe(CLASSIFIER_METHOD, self.uplift_stage))
 
     def _uplift_recipe(self, method: Choice, stage: Stage) -> Recipe:
         outcome, treatment = self.outcome, self.treatment
@@ -220,12 +211,8 @@ class Draft:
         if self.target and roles[self.target.column].role == "feature":
             roles[self.target.column] = ColumnRole(role="ignored", reason="It is an outcome too.")
         task = UpliftTask(
-            outcome=outcome,
-            treatment=treatment,
-            randomised=self.randomised,
-            method=method,
-            stage=stage,
-        )
+            outcome=outcome, treatment=treatment, randomised=self.randomised
+        ).with_methods(method, stage)
         return self._recipe(task, roles)
 
     def _roles(self, target: Target | None, treatment: Target | None) -> dict[str, ColumnRole]:

@@ -1,13 +1,10 @@
 """A result as a zip of JSON and plain arrays. Opening one runs no code."""
 
-import numpy as np
 import orjson
-import pandas as pd
 
 from ..base.errors import UserError
-from ..engine.result import Result, RiskResult, UpliftResult
-from ..tasks.risk import schema as risk
-from ..tasks.uplift import schema as uplift
+from ..engine.registry import schema_for
+from ..engine.result import Result
 from .archive import Archive, archive_bytes
 from .migrations import MODEL
 from .recipe_file import read_recipe, recipe_document
@@ -21,14 +18,14 @@ _DAMAGE = (SchemaError, ValueError, LookupError, TypeError, AttributeError, Arit
 
 def model_bytes(result: Result) -> bytes:
     """It is read back first, so that no file is written that would not open."""
-    schema, context = {"risk": risk, "uplift": uplift}[result.task.kind], Context()
+    schema, context = schema_for(result.task.kind), Context()
     try:
         document = {
             "format": FORMAT,
             "version": MODEL.version,
             "recipe": recipe_document(result.recipe),
-            "summary": schema.SUMMARY.write(result.summary, context),
-            "model": schema.MODEL.write(result.model, context),
+            "summary": schema.summary.write(result.summary, context),
+            "model": schema.model.write(result.model, context),
         }
         manifest = orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY)
         _read(manifest, Context(read_array=context.arrays.__getitem__))
@@ -44,7 +41,8 @@ def open_model(source: bytes) -> Result:
     try:
         archive = Archive(source)
         result = _read(archive.manifest(), Context(read_array=archive.array))
-        _check(result)
+        if not result.is_sound():
+            raise SchemaError("the model does not fit its summary")
     except _DAMAGE:
         raise UserError(
             "This is not a Risklift model file, or it is damaged; save the model again."
@@ -58,24 +56,7 @@ def _read(manifest: bytes, context: Context) -> Result:
         raise SchemaError("it is another program's")
     MODEL.migrate(document)
     recipe = read_recipe(document["recipe"], context)
-    schema, kind = {"risk": (risk, RiskResult), "uplift": (uplift, UpliftResult)}[recipe.task.kind]
-    result: Result = kind(
-        recipe,
-        schema.MODEL.read(document["model"], context),
-        schema.SUMMARY.read(document["summary"], context),
-    )
+    schema = schema_for(recipe.task.kind)
+    model = schema.model.read(document["model"], context)
+    result: Result = schema.result(recipe, model, schema.summary.read(document["summary"], context))
     return result
-
-
-def _check(result: Result) -> None:
-    model = result.model
-    blank = pd.DataFrame({plan.name: [np.nan] for plan in model.plans})
-    if isinstance(result, UpliftResult):
-        fits = result.model.uplift(blank).shape == result.model.risk(blank).shape == (1,)
-    else:
-        count, threshold = len(result.summary.classes), result.model.threshold
-        fits = result.model.probabilities(blank).shape == (1, count) and (count == 2) == (
-            threshold is not None and 0 <= threshold <= 1
-        )
-    if not fits:
-        raise SchemaError("the model does not fit its summary")

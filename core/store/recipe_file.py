@@ -8,11 +8,10 @@ import tomli_w
 
 from ..base.errors import UserError
 from ..engine.recipe import Recipe
-from ..tasks.risk import schema as risk
-from ..tasks.uplift import schema as uplift
+from ..engine.registry import schema_for
 from .migrations import RECIPE, Document
 from .recipe_schema import GRID, READ, ROLE, SPLIT
-from .schema import Context, Key, OneOf, Record, SchemaError, TableOf, optional
+from .schema import Context, Key, Record, SchemaError, TableOf, optional
 
 
 def recipe_text(recipe: Recipe) -> str:
@@ -33,22 +32,34 @@ def wrong_setting(problem: str, place: Iterable[Any]) -> UserError:
 
 
 def recipe_document(recipe: Recipe) -> Document:
-    return {"version": RECIPE.version, **_schema().write(recipe, Context())}
+    return {"version": RECIPE.version, **_RECIPE.write(recipe, Context())}
 
 
 def read_recipe(document: Document, context: Context) -> Recipe:
     RECIPE.migrate(document)
-    recipe: Recipe = _schema().read(document, context)
+    recipe: Recipe = _RECIPE.read(document, context)
     return recipe
 
 
-def _schema() -> Record:
-    return Record(
-        Recipe,
-        seed=Key(default=0),
-        task=OneOf("kind", {"risk": risk.TASK, "uplift": uplift.TASK}),
-        split=Key(SPLIT, {}),
-        read=Key(READ, {}),
-        grid=optional(GRID),
-        roles=Key(TableOf(ROLE), {}),
-    )
+class _Task:
+    """Stored by its own kind's schema."""
+
+    def write(self, value: Any, context: Context) -> Any:
+        return {"kind": value.kind, **schema_for(value.kind).task.write(value, context)}
+
+    def read(self, stored: Any, context: Context) -> Any:
+        if not isinstance(stored, dict) or "kind" not in stored:
+            raise SchemaError("it is missing", "kind")
+        settings = dict(stored)
+        return schema_for(str(settings.pop("kind"))).task.read(settings, context)
+
+
+_RECIPE = Record(
+    Recipe,
+    seed=Key(default=0),
+    task=_Task(),
+    split=Key(SPLIT, {}),
+    read=Key(READ, {}),
+    grid=optional(GRID),
+    roles=Key(TableOf(ROLE), {}),
+)

@@ -12,10 +12,12 @@ from ..data.roles import ColumnRole
 from ..data.settings import ReadSettings
 from ..data.splits import Split
 from ..data.target import Target
-from ..engine.recipe import Choice, Grid, Stage
+from ..engine.grid import Grid, Variant
+from ..engine.stage import Choice, Stage
 from ..methods.balance.catalogue import SAMPLERS
 from ..methods.models.catalogue import MODELS
 from ..methods.selection.catalogue import SELECTORS
+from ..methods.uplift.catalogue import UPLIFT_METHODS
 from .schema import Context, Key, ListOf, Record, optional
 
 _CHOICE = Record(Choice, "name", options=Key(default={}))
@@ -64,11 +66,14 @@ STAGE = Record(
     model=Key(ChoiceFrom(MODELS), {"name": "auto"}),
     binning=Key(Record(Binning, kind=Key(default="none"), count=Key(default=8)), {}),
 )
+_VARIANT = Record(Variant, selector=STAGE.keys["selector"], sampler=STAGE.keys["sampler"])
 GRID = Record(
     Grid,
     selectors=Key(ListOf(ChoiceFrom(SELECTORS)), []),
     samplers=Key(ListOf(ChoiceFrom(SAMPLERS)), []),
+    variants=Key(ListOf(_VARIANT), []),
     models=Key(ListOf(ChoiceFrom(MODELS)), []),
+    methods=Key(ListOf(ChoiceFrom(UPLIFT_METHODS)), []),
     repeats=Key(default=1),
 )
 SPLIT = Record(

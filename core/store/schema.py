@@ -154,6 +154,16 @@ class Record:
             raise SchemaError(first["msg"].lower(), *place) from None
 
 
+@dataclass(frozen=True)
+class TaskSchema:
+    """All that is stored of one kind of task."""
+
+    task: Record
+    model: Codec
+    summary: Record
+    result: Any  # the subclass of Result that holds them
+
+
 class OneOf:
     """Records told apart by the name under `tag`. Only these can be built from a file."""
 

@@ -1,35 +1,7 @@
 """Finding one case in a table."""
 
-from collections.abc import Mapping
-
-import numpy as np
-
-from ..base.errors import UserError
-from ..data.reading.spelling import fold, number_label
-from ..data.roles import ColumnRole, id_columns
 from ..data.table import Table
-from ..data.text import cell_text
 from ..engine.result import Explanation
-
-
-def id_column(table: Table, roles: Mapping[str, ColumnRole]) -> str | None:
-    return next(iter(id_columns(table, roles)), None)
-
-
-def key_column(table: Table, roles: Mapping[str, ColumnRole]) -> str | None:
-    """An ID that finds one row. One that repeats would always find a person's first."""
-    ids = (table.columns[name] for name in id_columns(table, roles))
-    return next((one.name for one in ids if one.distinct + one.missing == len(table)), None)
-
-
-def case_name(table: Table, identifier: str | None, row: int) -> str:
-    """What the user would type to find this row: its ID, or else its number counted from 1."""
-    if identifier is None:
-        return str(row + 1)
-    value = table.frame[identifier].iloc[row]
-    if table.columns[identifier].kind == "number" and not np.isnan(value):
-        return number_label(value)
-    return cell_text(value)
 
 
 def risky_row(sample: Explanation, table: Table, identifier: str | None) -> int:
@@ -38,20 +10,3 @@ def risky_row(sample: Explanation, table: Table, identifier: str | None) -> int:
     if identifier and (named := table.frame[identifier].take(rows).notna()).any():
         rows = rows[named]
     return int(rows[len(rows) * 17 // 20])
-
-
-def find_case(table: Table, identifier: str | None, typed: str) -> int:
-    typed = typed.strip()
-    if identifier is None:
-        digits = typed.replace(",", "")
-        if not (digits.isdecimal() and 1 <= int(digits) <= len(table)):
-            raise UserError(f"There is no row “{typed}”; give a number from 1 to {len(table):,}.")
-        return int(digits) - 1
-    is_text = table.columns[identifier].kind in ("id", "text")
-    names = table.frame[identifier] if is_text else table.labels(identifier).astype("str")
-    rows = np.flatnonzero(names == typed)
-    if not len(rows):
-        rows = np.flatnonzero(names.str.lower() == fold(typed))
-    if not len(rows):
-        raise UserError(f"No row has {identifier} “{typed}”; check the spelling.")
-    return int(rows[0])

@@ -13,7 +13,7 @@ from ..base.arrays import Floats
 from ..data.leakage.names import set_by_lender
 from ..data.names import is_age, is_geography, protected_trait
 from ..data.preparation import CategoryPlan, Plan
-from ..engine.model import RiskModel
+from ..tasks.risk.model import RiskModel
 from .editing import Values, ordered_sample, usual_values, variants
 
 Limit = Literal["free", "up", "down", "locked"]

@@ -8,10 +8,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..base.arrays import Floats
-from ..data.preparation import CategoryPlan, NumberPlan, Plan, as_date
+from ..data.preparation import CategoryPlan, NumberPlan, Plan, in_own_units
 from ..data.reading.spelling import natural_key
 from ..data.text import cell_text
-from ..engine.model import RiskModel
+from ..tasks.risk.model import RiskModel
 
 SWEEP_POINTS = 60
 # A case's values by column: floats, timestamps, text, or None for a blank.
@@ -99,7 +99,3 @@ def usual_values(ordered: NDArray[Any], count: int, tail: float) -> list[Any]:
         return []
     places = (np.linspace(tail, 1 - tail, count) * (len(ordered) - 1)).round().astype(int)
     return pd.Series(np.unique(ordered[places])).tolist()
-
-
-def in_own_units(plan: NumberPlan, number: float) -> Any:
-    return as_date(round(number)) if plan.kind == "date" else number

@@ -13,7 +13,7 @@ from ..base.values import Value
 from ..data.preparation import NumberPlan
 from ..data.profiles import banded
 from ..data.text import cell_text
-from ..engine.model import RiskModel
+from ..tasks.risk.model import RiskModel
 
 SEGMENTS = 5
 

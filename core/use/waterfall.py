@@ -7,8 +7,8 @@ import pandas as pd
 
 from ..base.errors import counted
 from ..data.text import cell_text
-from ..engine.model import RiskModel
 from ..methods.models.forms import to_probabilities
+from ..tasks.risk.model import RiskModel
 
 MOST_STEPS = 10
 

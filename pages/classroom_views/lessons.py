@@ -10,15 +10,17 @@ from risklift.core.classroom.contrast_figure import contrasts
 from risklift.core.classroom.contrasts import DEMONSTRATIONS
 from risklift.core.classroom.lesson_figures import beside_the_study
 from risklift.core.classroom.lessons import LESSONS
-from risklift.core.engine.comparison_result import Comparison
-from risklift.core.engine.result import RiskResult
 from risklift.core.jobs.calls import run_demonstration, run_lesson
-from risklift.core.present import comparison_tables, findings, tables
+from risklift.core.present import comparison_tables
 from risklift.core.present.escaping import for_markdown
 from risklift.core.present.figures import performance
-from risklift.core.present.figures.comparison import cell_series, score_by_size
+from risklift.core.tasks.risk import selector_tables
+from risklift.core.tasks.risk.cell import RiskComparison
+from risklift.core.tasks.risk.comparison_figures import cell_series, score_by_size
+from risklift.core.tasks.risk.result import RiskResult
 from risklift.core.tasks.uplift import figures as uplift
-from risklift.core.tasks.uplift.grid_result import UpliftGrid
+from risklift.core.tasks.uplift import findings, tables
+from risklift.core.tasks.uplift.cell import UpliftComparison
 from risklift.pages.server.visitors import current_workspace
 from risklift.pages.widgets import display
 from risklift.pages.widgets.learning import show_learning, show_live_learning
@@ -86,7 +88,7 @@ def _show_model(result: RiskResult) -> None:
         show_learning(result.summary.learning, "From the final fit on all rows.")
 
 
-def _show_uplift(result: UpliftGrid) -> None:
+def _show_uplift(result: UpliftComparison) -> None:
     st.write(findings.uplift_grid_finding(result))
     curves = {cell.stage.describe(): cell.curve for cell in result.cells[:5] if cell.curve}
     if curves:
@@ -94,15 +96,15 @@ def _show_uplift(result: UpliftGrid) -> None:
     display.grid(tables.uplift_grid_rows(result), column_config={"Variant": {"width": 200}})
 
 
-def _show_selectors(result: Comparison) -> None:
-    st.write(comparison_tables.selection_finding(result))
+def _show_selectors(result: RiskComparison) -> None:
+    st.write(selector_tables.selection_finding(result))
     st.caption(
         for_markdown(
             f"{result.cells[0].stage.steps()[0]} kept "
             f"{quoted(result.cells[0].traces[0].kept, limit=20)}."
         )
     )
-    display.grid(comparison_tables.selector_rows(result))
+    display.grid(selector_tables.selector_rows(result))
     display.chart(
         score_by_size([cell for cell in result.cells if cell.traces[0].sizes]),
         "Score against size",
@@ -110,7 +112,7 @@ def _show_selectors(result: Comparison) -> None:
     show_q_learning(result.cells[0].traces[0])
 
 
-def _show_models(result: Comparison) -> None:
+def _show_models(result: RiskComparison) -> None:
     st.write(comparison_tables.comparison_finding(result, "auc"))
     display.grid(comparison_tables.leaderboard_rows(result, "auc"))
     display.chart(performance.roc(cell_series(result, "auc", result.cells[0].stage)), "ROC curves")

@@ -6,8 +6,7 @@ from typing import Any
 import streamlit as st
 
 from risklift.core.base.errors import counted
-from risklift.core.engine.comparison_result import Comparison
-from risklift.core.engine.recipe import Stage
+from risklift.core.engine.stage import Stage
 from risklift.core.evaluation.metrics import METRICS, RANKED_BY
 from risklift.core.jobs.calls import run_comparison, run_recipe
 from risklift.core.methods.balance.catalogue import SAMPLERS
@@ -16,9 +15,11 @@ from risklift.core.methods.selection.catalogue import SELECTORS
 from risklift.core.present import comparison_tables as tables
 from risklift.core.present.escaping import for_markdown
 from risklift.core.present.figures import performance
-from risklift.core.present.figures.comparison import cell_heatmap, cell_series
+from risklift.core.present.figures.comparison import cell_heatmap
 from risklift.core.project.draft import Draft
 from risklift.core.store.recipe_file import recipe_text
+from risklift.core.tasks.risk.cell import RiskComparison
+from risklift.core.tasks.risk.comparison_figures import cell_series
 from risklift.pages.server.visitors import current_workspace
 from risklift.pages.widgets import display, settings
 from risklift.pages.widgets.comparisons import latest_comparison
@@ -63,7 +64,7 @@ def _show_live(news: dict[str, Any]) -> None:
         display.grid(tables.leaderboard_rows(news["comparison"], "auc"))
 
 
-def _show(draft: Draft, comparison: Comparison) -> None:
+def _show(draft: Draft, comparison: RiskComparison) -> None:
     top = st.container()
     first, second, third = st.columns([1, 3, 2], vertical_alignment="bottom")
     with first:
@@ -95,7 +96,7 @@ def _show(draft: Draft, comparison: Comparison) -> None:
     display.chart(
         cell_heatmap(comparison, metric), METRICS[metric].label, "★ marks the leader and its ties."
     )
-    if len(comparison.classes) == 2:
+    if not comparison.cells[0].task.target.classes:
         series = cell_series(comparison, metric, stages[chosen])
         left, right = st.columns(2)
         with left:

@@ -7,16 +7,16 @@ import pandas as pd
 import streamlit as st
 
 from risklift.core.base.errors import counted
-from risklift.core.engine.result import UpliftResult
+from risklift.core.data.identifiers import id_column
 from risklift.core.present.escaping import for_markdown
 from risklift.core.present.figures import explanations
-from risklift.core.present.tables import segment_rows
 from risklift.core.project.draft import Draft
+from risklift.core.tasks.uplift.result import UpliftResult
+from risklift.core.tasks.uplift.tables import segment_rows
 from risklift.core.tasks.uplift.targeting import figures, lists
 from risklift.core.tasks.uplift.targeting.pilot import POWER, draw_pilot, plan_pilot, usual_gain
 from risklift.core.tasks.uplift.targeting.plan import Roster, TreatmentPlan, segments_of
 from risklift.core.tasks.uplift.targeting.valuation import EVEN_CHANCE, LEAST_CHANGE
-from risklift.core.use.cases import id_column
 from risklift.pages.server.workspace import Work
 from risklift.pages.widgets import display
 from risklift.pages.widgets.downloads import table_download

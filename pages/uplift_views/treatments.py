@@ -5,8 +5,8 @@ import streamlit as st
 from risklift.core.data.target import MAX_CLASSES, TREATMENT, Target, count_values
 from risklift.core.data.target_choice import suggest_values
 from risklift.core.data.thresholded import band_names
-from risklift.core.present.tables import candidate_rows
 from risklift.core.project.draft import Draft
+from risklift.core.tasks.uplift.tables import candidate_rows
 from risklift.core.tasks.uplift.treatments import (
     by_threshold,
     can_be_treatment,

@@ -2,19 +2,19 @@
 
 import streamlit as st
 
-from risklift.core.present import findings, tables
+from risklift.core.present.tables import PLAIN, variant_name
 from risklift.core.project.draft import Draft
-from risklift.core.tasks.uplift import figures
-from risklift.core.tasks.uplift.grid_result import UpliftGrid
+from risklift.core.tasks.uplift import figures, findings, tables
+from risklift.core.tasks.uplift.cell import UpliftComparison
 from risklift.pages.widgets import display
 from risklift.pages.widgets.inputs import kept, one_of
 from risklift.pages.widgets.uplift_results import show_selection
 
 
-def show_uplift_grid(draft: Draft, grid: UpliftGrid) -> None:
+def show_uplift_grid(draft: Draft, grid: UpliftComparison) -> None:
     st.write(findings.uplift_grid_finding(grid))
     display.grid(tables.uplift_grid_rows(grid), column_config={"Variant": {"width": 200}})
-    st.caption("The balanced forest balances itself, so K-Means SMOTE does not change it.")
+    st.caption("The balanced forest balances itself, so it has no cell with K-Means SMOTE.")
     cells = [cell for cell in grid.cells if not cell.error]
     if not cells:
         return
@@ -25,12 +25,12 @@ def show_uplift_grid(draft: Draft, grid: UpliftGrid) -> None:
     with first:
         adjusted = kept(draft, one_of, "Curves", "grid curves", True, kinds)
     with second:
-        variants = dict.fromkeys(["All", *(tables.variant_name(cell.stage) for cell in cells)])
-        variant = kept(draft, one_of, "Variant", "grid variant", tables.PLAIN, list(variants))
+        variants = dict.fromkeys(["All", *(variant_name(cell.stage) for cell in cells)])
+        variant = kept(draft, one_of, "Variant", "grid variant", PLAIN, list(variants))
     shown = {
         cell.stage.describe(): cell
         for cell in cells
-        if variant in ("All", tables.variant_name(cell.stage))
+        if variant in ("All", variant_name(cell.stage))
     }
     curves = {
         name: cell.curve if adjusted else cell.unadjusted_curve for name, cell in shown.items()
@@ -43,6 +43,6 @@ def show_uplift_grid(draft: Draft, grid: UpliftGrid) -> None:
     display.chart(figures.top_deciles(tops), "The four classes in each model's top tenth")
     after = next((cell.counts_after for cell in cells if cell.counts_after), None)
     st.markdown("**The training rows, before and after K-Means SMOTE**")
-    display.grid(tables.four_class_rows(grid.training_counts, after))
-    show_selection(grid.selection, "grid")
+    display.grid(tables.four_class_rows(cells[0].counts, after))
+    show_selection(next((cell.selection for cell in cells if cell.selection), None), "grid")
     display.notes(grid.notes, "Notes on the grid")

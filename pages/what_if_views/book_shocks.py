@@ -4,12 +4,12 @@ import streamlit as st
 
 from risklift.core.data.preparation import CategoryPlan, Plan
 from risklift.core.data.profiles import groupable
-from risklift.core.engine.result import RiskResult
 from risklift.core.jobs.calls import run_scenarios
-from risklift.core.present import desk_tables
 from risklift.core.present.escaping import for_markdown
 from risklift.core.present.wording import words_for
 from risklift.core.project.draft import Draft
+from risklift.core.tasks.risk.result import RiskResult
+from risklift.core.use import what_if_tables
 from risklift.core.use.editing import most_influential_first
 from risklift.core.use.scenarios import Exposure, Scenario, Shock, segment_names
 from risklift.pages.server.visitors import current_workspace
@@ -76,8 +76,8 @@ def whole_book(draft: Draft, work: Work[RiskResult]) -> None:
     if done := workspace.done("scenarios"):
         words = words_for(work.result.recipe.roles)
         with top:
-            display.answer(desk_tables.scenario_finding(done.result, words))
-        display.grid(desk_tables.scenario_rows(done.result, words))
+            display.answer(what_if_tables.scenario_finding(done.result, words))
+        display.grid(what_if_tables.scenario_rows(done.result, words))
         st.caption(
             "Totals are over every row of the file, finished or not; “Only where” can narrow them "
             "to the live ones. Rows out of range hold values that training never saw."

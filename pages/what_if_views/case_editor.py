@@ -9,19 +9,15 @@ import streamlit as st
 from risklift.core.base.errors import counted
 from risklift.core.data.preparation import CategoryPlan, Plan
 from risklift.core.data.text import BLANK
-from risklift.core.engine.result import RiskResult
-from risklift.core.present.desk_tables import (
-    advice_heading,
-    advice_text,
-    case_finding,
-    changes_text,
-)
 from risklift.core.present.escaping import for_markdown
 from risklift.core.present.figures import desk, explanations
 from risklift.core.project.draft import Draft
+from risklift.core.tasks.risk.result import RiskResult
 from risklift.core.use import editing
 from risklift.core.use.changes import find_changes, limits_of, locked_at_first
 from risklift.core.use.waterfall import waterfall
+from risklift.core.use.waterfall_figure import waterfall_figure
+from risklift.core.use.what_if_tables import advice_heading, advice_text, case_finding, changes_text
 from risklift.pages.server.workspace import Work
 from risklift.pages.widgets import display
 from risklift.pages.widgets.cases import case_picker
@@ -75,8 +71,8 @@ def one_case(draft: Draft, work: Work[RiskResult]) -> None:
             )
             if changed:
                 edited = waterfall(model, cases[1], label)
-                display.chart(explanations.waterfall(edited, unit), "After")
-            display.chart(explanations.waterfall(unedited, unit), "Before" if changed else "")
+                display.chart(waterfall_figure(edited, unit), "After")
+            display.chart(waterfall_figure(unedited, unit), "Before" if changed else "")
     if changes.open:
         with changes:
             _changes(draft, work, after, edits)

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from risklift.core.engine.result import RiskResult
 from risklift.core.present.balance_table import BALANCE_TITLE, balance_caption, balance_rows
 from risklift.core.present.figures.balance import balance_picture
+from risklift.core.tasks.risk.result import RiskResult
 
 from . import display
 

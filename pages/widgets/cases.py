@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from risklift.core.engine.result import RiskResult
+from risklift.core.data.identifiers import case_name, find_case, key_column
 from risklift.core.present.escaping import for_markdown
 from risklift.core.project.draft import Draft
-from risklift.core.use.cases import case_name, find_case, key_column, risky_row
+from risklift.core.tasks.risk.result import RiskResult
+from risklift.core.use.cases import risky_row
 from risklift.pages.server.workspace import Work
 
 from .inputs import held

@@ -1,9 +1,9 @@
 """The genetic network's clusters."""
 
-from risklift.core.engine.result import RiskSummary
 from risklift.core.present.figures.clusters import rows_by_cluster
-from risklift.core.present.findings import CLUSTERS
-from risklift.core.present.tables import cluster_rows
+from risklift.core.tasks.risk.findings import CLUSTERS
+from risklift.core.tasks.risk.summary import RiskSummary
+from risklift.core.tasks.risk.tables import cluster_rows
 
 from . import display
 

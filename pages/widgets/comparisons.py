@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from risklift.core.engine.comparison_result import Comparison
+from risklift.core.engine.comparison import AnyComparison
 from risklift.core.engine.recipe import Recipe
 from risklift.core.present.comparison_tables import failures
 from risklift.core.present.escaping import for_markdown
@@ -14,11 +14,11 @@ from risklift.pages.server.visitors import current_workspace
 from .work import finished
 
 
-def latest_comparison(name: str, recipe_now: Callable[[Draft], Recipe]) -> Comparison | None:
+def latest_comparison(name: str, recipe_now: Callable[[Draft], Recipe]) -> AnyComparison | None:
     workspace = current_workspace()
     if workspace.running(name) or not (work := finished(name, recipe_now)):
         return None
-    comparison: Comparison = work.result
+    comparison: AnyComparison = work.result
     if len(comparison.cells) < comparison.planned:
         st.caption(f"{len(comparison.cells)} of {comparison.planned} had finished, and are kept.")
     if workspace.choices.get(logged := f"{name} faults logged") != comparison.faults:

@@ -8,8 +8,8 @@ from typing import Any, TypeVar, cast
 
 import streamlit as st
 
-from risklift.core.base.catalogue import Catalogue, Option, Setting, TaskKind
-from risklift.core.engine.recipe import Choice
+from risklift.core.base.catalogue import Catalogue, Option, Setting
+from risklift.core.engine.stage import Choice
 from risklift.core.project.draft import Draft
 from risklift.pages.server.visitors import current_workspace
 
@@ -101,11 +101,11 @@ def toggle(label: str, key: str, value: bool, **more: Any) -> bool:
     return held(st.checkbox, label, key, value, **more)
 
 
-def method_labels(catalogue: Catalogue, task: TaskKind) -> dict[str, str]:
+def method_labels(catalogue: Catalogue, task: str) -> dict[str, str]:
     return {name: catalogue[name].label for name in catalogue.names(task)}
 
 
-def method(label: str, key: str, choice: Choice, catalogue: Catalogue, task: TaskKind) -> Choice:
+def method(label: str, key: str, choice: Choice, catalogue: Catalogue, task: str) -> Choice:
     name = one_of(
         label, key, choice.name, method_labels(catalogue, task), help=_about(catalogue, task)
     )
@@ -113,7 +113,7 @@ def method(label: str, key: str, choice: Choice, catalogue: Catalogue, task: Tas
 
 
 def methods(
-    label: str, key: str, choices: Sequence[Choice], catalogue: Catalogue, task: TaskKind
+    label: str, key: str, choices: Sequence[Choice], catalogue: Catalogue, task: str
 ) -> tuple[Choice, ...]:
     now = {choice.name: choice for choice in choices}
     names = some_of(label, key, now, method_labels(catalogue, task), help=_about(catalogue, task))
@@ -126,7 +126,7 @@ def methods_options(
     return tuple(method_options(key, choice, catalogue) for choice in choices)
 
 
-def _about(catalogue: Catalogue, task: TaskKind) -> str:
+def _about(catalogue: Catalogue, task: str) -> str:
     listed = [catalogue[name] for name in catalogue.names(task)]
     return "\n\n".join(f"**{one.label}.** {one.help}" for one in listed)
 

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from risklift.core.engine.result import RiskResult
 from risklift.core.evaluation.metrics import METRICS
 from risklift.core.evaluation.thresholds import RULES
-from risklift.core.present import tables
 from risklift.core.present.escaping import for_markdown
 from risklift.core.present.figures import performance
-from risklift.core.present.findings import finding, tested_on
+from risklift.core.present.findings import tested_on
 from risklift.core.present.wording import words_for
+from risklift.core.tasks.risk import tables
 from risklift.core.tasks.risk.points import card_of, points_table, scale_text
+from risklift.core.tasks.risk.result import RiskResult
 
 from . import display
 from .balance import show_balance
@@ -24,7 +24,7 @@ def show_risk_result(result: RiskResult, with_answer: bool = True) -> None:
     summary, threshold = result.summary, result.model.threshold
     two_classes = threshold is not None
     if with_answer:
-        display.answer(finding(result))
+        display.answer(result.finding())
     if summary.notice:
         st.warning(for_markdown(summary.notice))
     headline = ("auc", "pr_auc", "ks", "f1") if two_classes else ("auc", "accuracy", "f1", "mcc")
@@ -40,7 +40,7 @@ def show_risk_result(result: RiskResult, with_answer: bool = True) -> None:
             + ("" if two_classes else " AUC, precision, recall and F1 are means over the classes.")
         )
     )
-    series = performance.by_class(summary)
+    series = performance.by_class(summary.classes, summary.curves)
     roc, precision, calibration, confusion = (*st.columns(2), *st.columns(2))
     with roc:
         display.chart(performance.roc(series), "ROC curve")

@@ -8,11 +8,12 @@ import streamlit as st
 from risklift.core.base.errors import counted
 from risklift.core.data.reading.workbook import sheet_names
 from risklift.core.data.settings import ReadSettings, SettingNeededError
-from risklift.core.engine.result import Result, RiskResult
+from risklift.core.engine.result import Result
 from risklift.core.evaluation.drift import MOVED, SHIFTED
 from risklift.core.evaluation.metrics import METRICS
 from risklift.core.present.desk_tables import drift_rows
 from risklift.core.present.escaping import for_markdown
+from risklift.core.tasks.risk.result import RiskResult
 from risklift.core.use.scoring.scored_file import ScoredFile
 from risklift.pages.server.visitors import current_workspace
 

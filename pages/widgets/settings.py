@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from risklift.core.base.catalogue import TaskKind
 from risklift.core.data.preparation import Binning
 from risklift.core.data.splits import K_FOLD_UP_TO, THREE_FOLDS_ABOVE
-from risklift.core.engine.recipe import Stage
+from risklift.core.engine.stage import Stage
 from risklift.core.evaluation.thresholds import RULES
 from risklift.core.methods.balance.catalogue import SAMPLERS
 from risklift.core.methods.models.catalogue import MODELS
@@ -25,7 +24,7 @@ _AUTOMATIC = {
 _BINS = {"none": "As they are", "equal-width": "Equal-width bins", "quantile": "Quantile bins"}
 
 
-def split_options(draft: Draft, task: TaskKind = "risk") -> None:
+def split_options(draft: Draft, task: str = "risk") -> None:
     split, dates = draft.split, draft.table.named("date")
     first, second, third, fourth = st.columns(4)
     with first:
@@ -76,7 +75,7 @@ def threshold_options(draft: Draft) -> None:
 
 
 def stage_steps(
-    key: str, stage: Stage, task: TaskKind, has_classifier: bool = True, prefix: str = ""
+    key: str, stage: Stage, task: str, has_classifier: bool = True, prefix: str = ""
 ) -> Stage:
     """The choice of model, sampler and selector, side by side. `prefix` starts each label."""
 
@@ -102,7 +101,7 @@ def stage_steps(
     return stage.but(selector=selector, max_features=most or None)
 
 
-def stage_options(key: str, stage: Stage, task: TaskKind, has_classifier: bool = True) -> Stage:
+def stage_options(key: str, stage: Stage, task: str, has_classifier: bool = True) -> Stage:
     first, second, *_ = st.columns(4)
     with first:
         about = "Bins let a linear model follow a curve, at the cost of detail."

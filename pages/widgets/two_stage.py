@@ -5,12 +5,12 @@ import streamlit as st
 from risklift.core.base.errors import UserError
 from risklift.core.data.buckets import bucket_columns, parse_cuts, suggest_buckets
 from risklift.core.data.reading.spelling import number_label
-from risklift.core.engine.recipe import FirstStage
-from risklift.core.engine.result import BucketSummary
 from risklift.core.present.escaping import for_markdown
 from risklift.core.present.figures import performance
-from risklift.core.present.findings import bucket_finding
 from risklift.core.project.draft import Draft
+from risklift.core.tasks.risk.findings import bucket_finding
+from risklift.core.tasks.risk.summary import BucketSummary
+from risklift.core.tasks.risk.task import FirstStage
 
 from . import display, settings
 from .inputs import held, one_of, some_of, toggle

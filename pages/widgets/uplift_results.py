@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from risklift.core.engine.result import UpliftResult
 from risklift.core.methods.uplift.column_tests import Selection
-from risklift.core.present import findings, tables
 from risklift.core.present.escaping import for_markdown
-from risklift.core.tasks.uplift import figures
+from risklift.core.present.findings import tested_on
+from risklift.core.tasks.uplift import figures, findings, tables
+from risklift.core.tasks.uplift.result import UpliftResult
 from risklift.core.tasks.uplift.verdict import MOST_OUTSIDE, OVERLAP
 
 from . import display
@@ -16,9 +16,9 @@ from .inputs import lazy_tabs
 def show_uplift_result(result: UpliftResult, with_answer: bool = True) -> None:
     summary = result.summary
     if with_answer:
-        display.answer(findings.finding(result))
+        display.answer(result.finding())
     st.subheader("Can I trust it?")
-    st.write(for_markdown(findings.arms(result)))
+    st.write(for_markdown(findings.arms(result.task, summary)))
     for place, (question, reply, detail) in zip(
         st.columns(3), findings.questions(summary), strict=True
     ):
@@ -73,7 +73,7 @@ def show_uplift_result(result: UpliftResult, with_answer: bool = True) -> None:
         with classes:
             display.grid(tables.four_class_rows(summary.class_counts, summary.counts_after))
             show_selection(summary.selection, "model")
-    st.caption(for_markdown(findings.tested_on(summary)))
+    st.caption(for_markdown(tested_on(summary)))
     display.notes(summary.notes)
 
 

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from risklift.core.engine.result import RiskSummary
 from risklift.core.engine.run import run
 from risklift.core.methods.balance.batches import Batch
 from risklift.core.methods.balance.changes import FATES, MOST_POINTS, BalancePicture
 from risklift.core.present.balance_table import balance_rows
 from risklift.core.present.figures.balance import balance_picture
+from risklift.core.tasks.risk.summary import RiskSummary
 from tests.examples import loans, risk_recipe, table_of
 
 

@@ -13,10 +13,10 @@ from risklift.core.base.errors import CancelledError
 from risklift.core.base.reporter import Reporter, reporting
 from risklift.core.base.threads import using_threads
 from risklift.core.data.preparation import Preparation
-from risklift.core.data.target import label_rows
-from risklift.core.engine.recipe import Choice
-from risklift.core.engine.setup import cases_for, with_roles
-from risklift.core.engine.stage import fit, fit_stage, resample, select
+from risklift.core.engine.fitting import fit, fit_stage, resample, select
+from risklift.core.engine.recipe import with_roles
+from risklift.core.engine.run import experiment_on
+from risklift.core.engine.stage import Choice
 from risklift.core.methods.balance.batches import Batch
 from risklift.core.methods.balance.catalogue import SAMPLERS
 from risklift.core.methods.models.catalogue import MODELS
@@ -43,7 +43,7 @@ def small(method):
 def cases_of(frame):
     table = table_of(frame)
     recipe = with_roles(risk_recipe(), table)
-    return cases_for(recipe, table, label_rows(table, recipe.task.target), 2)
+    return experiment_on(recipe, table).dataset
 
 
 @cache
@@ -66,7 +66,7 @@ def random_cases(seed):
         "bad": (random.random(rows) < 0.2).astype(int),
     }
     cases = cases_of(pd.DataFrame(columns))
-    assert cases.frame["region"].nunique() == 31
+    assert cases.features["region"].nunique() == 31
     return cases.take(np.arange(300)), cases.take(np.arange(300, rows))
 
 
@@ -102,7 +102,10 @@ def test_it_can_be_cancelled(name):
 @every_sampler
 def test_it_works_with_every_model_that_does_not_balance_itself(name):
     cases, chosen = loan_cases(200), stage(sampler=name)
-    resampled, new = resample(cases, select(cases, chosen, 0), chosen, 0), new_loans()[:2000]
+    resampled, new = (
+        resample(cases, select(cases, chosen, 0), chosen.sampler_in_use, 0),
+        new_loans()[:2000],
+    )
     for method in MODELS:
         if not method.skips_sampler:
             risk = fit(resampled, stage(small(method)), 0).classifier.probabilities(new)[:, 1]
@@ -114,8 +117,8 @@ def test_a_model_that_takes_no_sampler_skips_it(name):
     cases = loan_cases(200)
     for model in [method.name for method in MODELS if method.skips_sampler]:
         chosen = stage(model, sampler=name)
-        resampled = resample(cases, select(cases, chosen, 0), chosen, 0)
-        assert np.array_equal(resampled.batches.whole.y, cases.labels)
+        resampled = resample(cases, select(cases, chosen, 0), chosen.sampler_in_use, 0)
+        assert np.array_equal(resampled.batches.whole.y, cases.outcome.labels)
         assert resampled.batches.whole.weights is None
         assert any("was skipped" in text for text in resampled.notes)
 
@@ -141,9 +144,11 @@ def test_random_labels_give_an_auc_of_one_half(selector, sampler):
     for seed in range(8):
         training, test = random_cases(seed)
         fitted = fit_stage(training, chosen, seed)
-        risk = fitted.classifier.probabilities(test.frame)[:, 1]
-        held_out.append(roc_auc_score(test.labels, risk))
-        inner.append(roc_auc_score(training.labels[fitted.checked_rows], fitted.checked[:, 1]))
+        risk = fitted.classifier.probabilities(test.features)[:, 1]
+        held_out.append(roc_auc_score(test.outcome.labels, risk))
+        inner.append(
+            roc_auc_score(training.outcome.labels[fitted.checked_rows], fitted.checked[:, 1])
+        )
     # Three standard errors of a mean of eight null AUCs, on 1,000 rows and on 300.
     assert np.mean(held_out) == pytest.approx(0.5, abs=0.025)
     if selector == "none":  # a selector has seen the inner folds' labels

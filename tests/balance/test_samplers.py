@@ -7,9 +7,9 @@ from risklift.core.base.reporter import collecting_notes
 from risklift.core.data.preparation import Binning, Preparation
 from risklift.core.data.reading.read import read_path
 from risklift.core.data.splits import Fold
-from risklift.core.data.target import label_rows
-from risklift.core.engine.setup import cases_for, with_roles
-from risklift.core.engine.stage import resample, select
+from risklift.core.engine.fitting import resample, select
+from risklift.core.engine.recipe import with_roles
+from risklift.core.engine.run import experiment_on
 from risklift.core.methods.balance.batches import make_batches
 from risklift.core.methods.balance.catalogue import SAMPLERS
 from tests.examples import loans, risk_recipe, stage, table_of
@@ -31,7 +31,7 @@ def scattered(*counts, seed=0):
 def loan_cases(rows):
     table = table_of(loans(rows))
     recipe = with_roles(risk_recipe(), table)
-    return cases_for(recipe, table, label_rows(table, recipe.task.target), 2)
+    return experiment_on(recipe, table).dataset
 
 
 @pytest.mark.parametrize("name", [*SMOTES, "oversample"])
@@ -162,8 +162,10 @@ def test_a_wrapper_runs_in_the_samplers_place_and_may_give_weights():
             return X, y, self.ratio + y
 
     cases, chosen = loan_cases(200), stage(sampler="kmeans-smote")
-    whole = resample(cases, select(cases, chosen, 0), chosen, 0, Weigher).batches.whole
-    assert (whole.weights == 1 + cases.labels).all()
+    whole = resample(
+        cases, select(cases, chosen, 0), chosen.sampler_in_use, 0, Weigher
+    ).batches.whole
+    assert (whole.weights == 1 + cases.outcome.labels).all()
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,10 @@ import pytest
 from distributed import Client
 
 from risklift.cli import main
-from risklift.core.engine.recipe import Choice, Grid
+from risklift.core.engine.grid import Grid
+from risklift.core.engine.stage import Choice
 from risklift.core.store.recipe_file import recipe_text
-from tests.examples import loans, risk_recipe
+from tests.examples import loans, risk_recipe, staff, uplift_recipe
 from tests.serving import ROOT
 from tests.waiting import eventually
 
@@ -78,3 +79,19 @@ def test_a_cluster_gives_the_local_numbers_even_when_a_worker_is_killed(cluster,
     killer.join()
     assert [cell["error"] for cell in remote] == [None] * 12
     assert remote == cells()
+
+
+def test_an_uplift_grid_gives_the_local_numbers_on_a_cluster(cluster, tmp_path, capsys):
+    variants = [{}, {"selector": {"name": "f-filter"}, "sampler": {"name": "smote"}}]
+    grid = Grid(variants=variants, methods=[Choice(name="auto"), Choice(name="lgwum")])
+    (tmp_path / "grid.toml").write_text(recipe_text(uplift_recipe(grid=grid, randomised=True)))
+    staff(800)[0].to_csv(tmp_path / "staff.csv", index=False)
+    found = []
+    for more in ([], ["--cluster", cluster[0].scheduler.address]):
+        paths = [str(tmp_path / name) for name in ("grid.toml", "staff.csv")]
+        assert main(["compare", *paths, "--json", *more]) == 0
+        cells = json.loads(capsys.readouterr().out)["cells"]
+        found.append({cell["label"]: cell["metrics"]["qini"]["value"] for cell in cells})
+    assert found[0] == found[1]
+    assert len(found[0]) == 4
+    assert min(found[0].values()) > 0.02

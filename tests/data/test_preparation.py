@@ -6,7 +6,7 @@ from scipy.stats.contingency import association
 from risklift.core.base.errors import UserError
 from risklift.core.base.reporter import collecting_notes
 from risklift.core.data import associations, profiles
-from risklift.core.data.cases import gather_cases
+from risklift.core.data.dataset import Classes, gather_dataset
 from risklift.core.data.groups import duplicate_groups, joined_by_id, joined_by_likeness
 from risklift.core.data.preparation import Binning, Preparation
 from risklift.core.data.splits import Split, inner_folds, outer_folds
@@ -42,7 +42,7 @@ def test_bins(kind, sizes):
 
 def cases_of(frame, date=None):
     names = ["debt", "income", "job", "noise"]
-    return gather_cases(table_of(frame), names, frame["bad"].to_numpy(), 2, date)
+    return gather_dataset(table_of(frame), names, Classes(frame["bad"].to_numpy(), 2), date)
 
 
 @pytest.mark.parametrize("kind", ["k-fold", "hold-out"])
@@ -54,7 +54,9 @@ def test_splits_are_stratified_and_keep_duplicates_together(kind, seed):
     for fold in outer_folds(cases, Split(kind=kind), seed):
         assert sorted([*fold.train, *fold.test]) == list(range(700))
         assert not set(cases.groups[fold.train]) & set(cases.groups[fold.test])
-        assert cases.labels[fold.test].mean() == pytest.approx(cases.labels.mean(), abs=0.03)
+        assert cases.outcome.labels[fold.test].mean() == pytest.approx(
+            cases.outcome.labels.mean(), abs=0.03
+        )
         training = cases.take(fold.train)
         for inner in inner_folds(training, seed):
             assert not set(training.groups[inner.train]) & set(training.groups[inner.test])

@@ -3,8 +3,8 @@ import pytest
 from risklift.core.classroom import demonstrations
 from risklift.core.classroom.lessons import LESSONS
 from risklift.core.data.preparation import Binning
-from risklift.core.engine.recipe import Choice
-from risklift.core.engine.setup import with_roles
+from risklift.core.engine.recipe import with_roles
+from risklift.core.engine.stage import Choice
 from risklift.core.engine.waiting import long_wait
 from risklift.core.project.draft import Draft
 from tests.examples import COACHED, STAYED, loans, risk_recipe, staff, stage, table_of

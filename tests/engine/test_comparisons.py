@@ -4,17 +4,20 @@ import pytest
 from risklift.core.base.errors import UserError
 from risklift.core.base.reporter import Reporter, reporting
 from risklift.core.data.buckets import parse_cuts, suggest_buckets
-from risklift.core.data.cases import gather_cases
+from risklift.core.data.dataset import Classes, gather_dataset
 from risklift.core.data.splits import Fold, Split
 from risklift.core.data.target import Target
-from risklift.core.engine import comparison
-from risklift.core.engine.comparison import compare
-from risklift.core.engine.comparison_result import Cell
-from risklift.core.engine.recipe import Choice, FirstStage, Grid, Recipe, RiskTask
+from risklift.core.engine.compare import compare
+from risklift.core.engine.grid import Grid
+from risklift.core.engine.recipe import Recipe
 from risklift.core.engine.run import run
+from risklift.core.engine.stage import Choice
 from risklift.core.methods.selection.trace import Trace
 from risklift.core.store.model_file import model_bytes, open_model
 from risklift.core.store.recipe_file import open_recipe, recipe_text
+from risklift.core.tasks.risk import fit as steps
+from risklift.core.tasks.risk.cell import RiskCell
+from risklift.core.tasks.risk.task import FirstStage, RiskTask
 from risklift.core.tasks.risk.two_stage import fit_first
 from risklift.core.use.scoring.scores import scores
 from risklift.printing import comparison_answer
@@ -28,9 +31,9 @@ def choices(*names):
 def test_a_cell_has_the_figures_of_its_own_run_and_shares_its_steps(monkeypatch):
     calls = []
     for name in ("select", "resample"):
-        step = getattr(comparison, name)
+        step = getattr(steps, name)
         monkeypatch.setattr(
-            comparison, name, lambda *a, name=name, step=step: calls.append(name) or step(*a)
+            steps, name, lambda *a, name=name, step=step: calls.append(name) or step(*a)
         )
     grid = Grid(
         selectors=choices("forward"),
@@ -66,7 +69,7 @@ def test_a_fault_in_a_cell_is_logged_by_place_without_its_message(monkeypatch, c
     def faulty_fit(*_):
         raise KeyError("a " + "private value")
 
-    monkeypatch.setattr(comparison, "fit", faulty_fit)
+    monkeypatch.setattr(steps, "fit", faulty_fit)
     comparison_answer(compare(risk_recipe(), table_of(loans(200))))
     assert "faulty_fit" in caplog.text
     assert "KeyError" in caplog.text
@@ -74,8 +77,9 @@ def test_a_fault_in_a_cell_is_logged_by_place_without_its_message(monkeypatch, c
 
 
 def test_stability_by_hand():
-    cell = Cell(
-        stage=stage(), traces=[Trace(kept=list(kept), dropped={}) for kept in ("ab", "ab", "bc")]
+    cell = RiskCell(
+        task=risk_recipe().task,
+        traces=[Trace(kept=list(kept), dropped={}) for kept in ("ab", "ab", "bc")],
     )
     assert cell.stability == pytest.approx((1 + 1 / 3 + 1 / 3) / 3)
     assert cell.share_choosing("a") == pytest.approx(2 / 3)
@@ -137,15 +141,17 @@ def test_a_forced_out_column_reaches_neither_stage():
 def test_training_rows_get_their_bucket_out_of_fold():
     # A forest can learn random buckets by heart, so any leak would show as agreement.
     frame, truth = loans(), np.random.default_rng(5).integers(3, size=600)
-    cases = gather_cases(table_of(frame), ["debt", "noise"], frame["bad"].to_numpy(), 2, None)
+    cases = gather_dataset(
+        table_of(frame), ["debt", "noise"], Classes(frame["bad"].to_numpy(), 2), None
+    )
     forest = Choice(name="forest", options={"split_rows": 2, "trees": 30})
     first = FirstStage(target=Target(column="b", classes=("0", "1", "2")), stage=stage(forest))
     fitted = fit_first(cases, truth, Fold(np.arange(600), np.arange(0)), first, 0)
     in_sample = fitted.buckets.classifier.scorer.parts[0].raw(
-        fitted.buckets.classifier.preparation.encode(cases.frame)
+        fitted.buckets.classifier.preparation.encode(cases.features)
     )
     assert (in_sample.argmax(axis=1) == truth).mean() > 0.9
-    assert (fitted.cases.frame["predicted b"].cat.codes == truth).mean() < 0.4
+    assert (fitted.cases.features["predicted b"].cat.codes == truth).mean() < 0.4
 
 
 def test_bucket_labels_are_ordered_by_their_amounts():

@@ -9,12 +9,12 @@ from risklift.core.base.errors import CancelledError, UserError
 from risklift.core.base.reporter import Reporter, reporting
 from risklift.core.data.splits import Split
 from risklift.core.data.target import Target
-from risklift.core.engine.recipe import Recipe, RiskTask
+from risklift.core.engine.recipe import Recipe, with_roles
 from risklift.core.engine.run import run
-from risklift.core.engine.setup import with_roles
 from risklift.core.methods.models.catalogue import MODELS
 from risklift.core.store.model_file import model_bytes, open_model
 from risklift.core.store.recipe_file import open_recipe, recipe_text
+from risklift.core.tasks.risk.task import RiskTask
 from risklift.core.use.waterfall import waterfall
 from tests.examples import BAD, loans, risk_recipe, stage, table_of
 

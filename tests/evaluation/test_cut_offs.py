@@ -10,7 +10,7 @@ from fairlearn.metrics import (
 )
 
 from risklift.core.data.vintages import Matured, first_immature, vintages
-from risklift.core.engine.recipe import Recipe, RiskTask
+from risklift.core.engine.recipe import Recipe
 from risklift.core.engine.run import run
 from risklift.core.evaluation.drift import Spread
 from risklift.core.evaluation.intervals import Bootstrap
@@ -20,6 +20,7 @@ from risklift.core.evaluation.thresholds import ThresholdRule, choose_threshold,
 from risklift.core.store.recipe_file import open_recipe, recipe_text
 from risklift.core.tasks.risk.decisions import with_decisions
 from risklift.core.tasks.risk.held_out import held_out_rows, pooled
+from risklift.core.tasks.risk.task import RiskTask
 from tests.examples import BAD, loans, risk_recipe, stage, table_of
 
 

@@ -5,8 +5,8 @@ from sklearn.neural_network import MLPRegressor
 from sklearn.svm import SVC, LinearSVC
 
 from risklift.core.data.splits import Fold, Split
-from risklift.core.engine.recipe import Choice
 from risklift.core.engine.run import run
+from risklift.core.engine.stage import Choice
 from risklift.core.methods.balance.batches import make_batches
 from risklift.core.methods.models import svm
 from risklift.core.methods.models.balanced_forest import BalancedForest

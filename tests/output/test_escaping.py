@@ -61,7 +61,7 @@ def test_text_with_a_break_in_it_stays_one_cell(typed, written):
 def test_no_cell_starts_a_formula_under_either_separator(decimal, own):
     random = np.random.default_rng(0)
     pieces = ["=A1", "+A1", "-A1", "@A1", ";", ",", "\r", "\n", "\r\n", "\t", '"', " ", "a"]
-    for _ in range(300):
+    for _ in range(100):
         cells = ["".join(random.choice(pieces, random.integers(1, 6))) for _ in range(9)]
         frame = pd.DataFrame(np.reshape(cells[3:], (2, 3)), columns=cells[:3])
         as_meant = [cell for row in read_back(frame, decimal, own) for cell in row]

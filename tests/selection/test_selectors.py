@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from risklift.core.base.errors import CancelledError, UserError
 from risklift.core.base.reporter import Reporter, collecting_notes, reporting
-from risklift.core.data.cases import Cases
+from risklift.core.data.dataset import Classes, Dataset
 from risklift.core.data.preparation import Preparation
 from risklift.core.methods.selection import base
 from risklift.core.methods.selection.catalogue import SELECTORS
@@ -138,7 +138,7 @@ def test_folds_respect_groups_and_dates_and_large_tables_are_sampled(monkeypatch
     grouped, dated, sampled = problems
     assert all(set(fold.train // 2).isdisjoint(fold.test // 2) for fold in grouped.folds)
     assert all(fold.train.max() < fold.test.min() for fold in dated.folds)
-    assert sampled.cases.counts().tolist() == [1450, 100]
+    assert sampled.cases.strata.sizes().tolist() == [1450, 100]
     assert "stratified sample of about 1,500" in notes[0]
 
 
@@ -167,7 +167,10 @@ def test_wrappers_pick_what_scikit_learn_picks(direction):
     X = random.normal(size=(1500, 8)) + 0.6 * random.normal(size=(1500, 1))
     y = (X @ [1, -0.8, 0.6, 0, 0.4, 0, -0.3, 0] + random.logistic(size=1500) > 0).astype(int)
     frame, rows = pd.DataFrame(X).add_prefix("x"), np.arange(1500)
-    folds = [(f.train, f.test) for f in base.selection_folds(Cases(frame, y, 2, rows, rows), 0)]
+    folds = [
+        (f.train, f.test)
+        for f in base.selection_folds(Dataset(frame, Classes(y, 2), rows, rows), 0)
+    ]
     peer = SequentialFeatureSelector(
         LogisticRegression(),
         n_features_to_select=4,

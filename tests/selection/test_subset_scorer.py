@@ -8,7 +8,7 @@ from sklearn.feature_selection import f_classif
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
-from risklift.core.data.cases import Cases
+from risklift.core.data.dataset import Classes, Dataset
 from risklift.core.data.preparation import Preparation
 from risklift.core.data.splits import k_folds
 from risklift.core.methods.selection import scorer as scoring
@@ -24,7 +24,7 @@ def made(classes=2, metric="log-loss", rows=1200):
     latent = 2 * frame["a"] + 0.5 * frame["b"] + 2 * (frame["kind"] == "p")
     latent += random.logistic(size=rows)
     y = np.digitize(latent, np.quantile(latent, np.sqrt(np.arange(1, classes) / classes)))
-    cases = Cases(frame, y, classes, np.arange(rows), np.arange(rows))
+    cases = Dataset(frame, Classes(y, classes), np.arange(rows), np.arange(rows))
     folds = k_folds(cases, 3, 0)
     return SubsetScorer(cases, Preparation.learn(frame), folds, metric), frame, y, folds
 

@@ -5,7 +5,7 @@ import pytest
 from pydantic import BaseModel
 
 from risklift.core.base.errors import UserError
-from risklift.core.engine.recipe import Choice
+from risklift.core.engine.stage import Choice
 from risklift.core.methods.balance.catalogue import SAMPLERS
 from risklift.core.methods.models.catalogue import MODELS
 from risklift.core.methods.selection.catalogue import SELECTORS
@@ -42,7 +42,7 @@ def test_every_field_of_a_stored_class_has_a_stored_key():
         is_value = issubclass(record.build, BaseModel)
         fields = record.build.model_fields if is_value else record.build.__dataclass_fields__
         stored = {key.attribute or name for name, key in record.keys.items()}
-        assert stored | {"kind"} == set(fields) | {"kind"}, record.build
+        assert stored == set(fields), record.build
 
 
 def test_renaming_a_field_leaves_the_stored_key():

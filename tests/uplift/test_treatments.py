@@ -8,9 +8,10 @@ from risklift.core.base.reporter import collecting_notes
 from risklift.core.data.roles import suggest_roles
 from risklift.core.data.target import TREATMENT, Target, checked_counts, class_of_rows, label_rows
 from risklift.core.data.thresholded import band_names, middle_cut
-from risklift.core.engine.recipe import Recipe, UpliftTask
+from risklift.core.engine.recipe import Recipe
 from risklift.core.project.draft import Draft
 from risklift.core.store.recipe_file import open_recipe, recipe_text
+from risklift.core.tasks.uplift.task import UpliftTask
 from risklift.core.tasks.uplift.treatments import by_threshold, treatment_candidates
 from tests.examples import COACHED, STAYED, staff, table_of
 

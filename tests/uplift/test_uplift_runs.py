@@ -6,14 +6,17 @@ from risklift.core.base.errors import UserError
 from risklift.core.data.reading.read import read_path
 from risklift.core.data.splits import Split
 from risklift.core.data.target import Target
-from risklift.core.engine.recipe import Choice, Recipe, UpliftTask
+from risklift.core.engine.compare import compare
+from risklift.core.engine.recipe import Recipe
 from risklift.core.engine.run import run
+from risklift.core.engine.stage import Choice
 from risklift.core.evaluation.qini import Ranking, deciles, qini, qini_curve
-from risklift.core.methods.uplift.effects import FourClass
+from risklift.core.methods.uplift.lgwum import FourClass
 from risklift.core.methods.uplift.nuisance import Nuisance
-from risklift.core.present import findings
 from risklift.core.store.model_file import model_bytes, open_model
-from risklift.core.tasks.uplift.grid import run_uplift_grid
+from risklift.core.tasks.uplift import findings
+from risklift.core.tasks.uplift.study_grid import study_grid
+from risklift.core.tasks.uplift.task import UpliftTask
 from risklift.printing import result_answer
 from tests.examples import staff, table_of, uplift_recipe
 
@@ -134,7 +137,7 @@ def test_steering_with_no_effect_fools_only_the_unadjusted_figures():
 def test_harm_keeps_its_sign():
     result = run(auto(randomised=True), table_of(staff(effect=lambda x: -0.15)[0]))
     assert result.summary.metrics["effect"].below_zero
-    assert "does harm" in findings.finding(result)
+    assert "does harm" in result.finding()
     assert len(result.evidence.repeats) > 1
 
 
@@ -164,10 +167,11 @@ def test_chosen_class_sizes_are_reached_arm_by_arm():
 def test_the_grid_fills_every_cell_and_its_sweep_keeps_the_column_that_matters():
     frame, _ = staff(1500)
     noise = pd.DataFrame(np.random.default_rng(1).normal(size=(1500, 9))).add_prefix("noise")
-    grid = run_uplift_grid(uplift_recipe(), table_of(pd.concat([frame, noise], axis=1)))
-    assert [cell.qini.above_zero for cell in grid.cells] == [True] * 15
-    assert grid.selection.sizes == [12, 7, 2]
-    assert grid.selection.kept[0] == "skill"
+    grid = compare(study_grid(uplift_recipe()), table_of(pd.concat([frame, noise], axis=1)))
+    # The balanced forest takes no sampler, so two of the study's fifteen cells are one.
+    assert [cell.metrics["qini"].above_zero for cell in grid.cells] == [True] * 14
+    assert grid.cells[-1].selection.sizes == [12, 7, 2]
+    assert grid.cells[-1].selection.kept[0] == "skill"
 
 
 def public_recipe(outcome, good, treatment, treated, control, **more):
@@ -206,12 +210,12 @@ def test_a_false_claim_of_randomisation_changes_neither_the_model_nor_the_grid(m
     assert claimed.task.randomised
     assert not claimed.summary.randomised
 
-    monkeypatch.setattr("risklift.core.tasks.uplift.grid.CLASSIFIERS", ("logistic",))
+    monkeypatch.setattr("risklift.core.tasks.uplift.study_grid.CLASSIFIERS", ("logistic",))
     claimed, plain = (
-        run_uplift_grid(uplift_recipe(randomised=claim), table) for claim in (True, False)
+        compare(study_grid(uplift_recipe(randomised=claim)), table) for claim in (True, False)
     )
-    assert claimed.cells[0].qini.value is not None
-    assert claimed.cells == plain.cells
+    assert claimed.cells[0].metrics["qini"].value is not None
+    assert [cell.metrics for cell in claimed.cells] == [cell.metrics for cell in plain.cells]
     assert any("said to be randomised" in text for text in claimed.notes)
 
 

@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 
+from risklift.core.data.identifiers import case_name, find_case
 from risklift.core.data.reading.read import read_table
 from risklift.core.data.settings import ReadSettings
 from risklift.core.engine.result import Explanation
 from risklift.core.engine.run import run
 from risklift.core.tasks.risk.reasons import reasons
 from risklift.core.use import editing
-from risklift.core.use.cases import case_name, find_case, risky_row
+from risklift.core.use.cases import risky_row
 from risklift.core.use.changes import find_changes, locked_at_first
 from risklift.core.use.scenarios import Exposure, Scenario, Shock, responses
 from tests.examples import loans, risk_recipe, table_of

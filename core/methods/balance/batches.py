@@ -7,6 +7,7 @@ import numpy as np
 
 from ...base.arrays import Floats, Integers
 from ...base.reporter import note
+from ...data.preparation import Preparation
 from ...data.splits import Fold
 from .sizes import counts_text
 
@@ -24,6 +25,7 @@ class Batch:
     y: Integers
     weights: Floats | None = None
     validation: tuple[Floats, Integers] | None = None  # never resampled
+    preparation: Preparation | None = None  # each column's kind, and its block of X
 
     def validation_weights(self) -> Floats | None:
         """Gives the validation rows the training rows' balance, if resampling has changed it.
@@ -42,17 +44,29 @@ class Batches:
     inner: list[Batch]
     whole: Batch
     checked_rows: Integers  # the rows that the inner folds validate on, in their order
+    checked_weights: Floats | None  # and their own weights
     counts_before: list[int]  # rows per class in the whole
     counts_after: list[int]
 
 
 def make_batches(
-    X: Floats, y: Integers, folds: list[Fold], sampler: Resampler | None = None
+    X: Floats,
+    y: Integers,
+    folds: list[Fold],
+    sampler: Resampler | None = None,
+    preparation: Preparation | None = None,
+    weights: Floats | None = None,
 ) -> Batches:
-    def batch(X: Floats, y: Integers) -> Batch:
-        return Batch(X, y) if sampler is None else Batch(*sampler.fit_resample(X, y))
+    """Rows have their own weights or a sampler, never both."""
 
-    whole = batch(X, y)
+    def batch(rows: Integers | slice) -> Batch:
+        if sampler is not None:
+            return replace(Batch(*sampler.fit_resample(X[rows], y[rows])), preparation=preparation)
+        return Batch(
+            X[rows], y[rows], None if weights is None else weights[rows], None, preparation
+        )
+
+    whole = batch(slice(None))
     before = np.bincount(y).tolist()
     after = np.bincount(whole.y, minlength=len(before)).tolist()
     if after != before:
@@ -60,8 +74,7 @@ def make_batches(
             f"Balancing took the training rows per class from {counts_text(before)} to "
             f"{counts_text(after)}. Rows for calibrating and testing kept their natural balance."
         )
-    inner = [
-        replace(batch(X[fold.train], y[fold.train]), validation=(X[fold.test], y[fold.test]))
-        for fold in folds
-    ]
-    return Batches(inner, whole, np.concatenate([fold.test for fold in folds]), before, after)
+    inner = [replace(batch(fold.train), validation=(X[fold.test], y[fold.test])) for fold in folds]
+    checked = np.concatenate([fold.test for fold in folds])
+    checked_weights = None if weights is None else weights[checked]
+    return Batches(inner, whole, checked, checked_weights, before, after)

@@ -1,6 +1,6 @@
 """The samplers on offer."""
 
-from ...base.catalogue import Catalogue, Method, Option
+from ...base.catalogue import Catalogue, Cost, Method, Option
 
 SHARED = (
     Option("ratio", "Ratio", "Small classes against the largest; 1 is even.", 1.0, 0.01, 1.0),
@@ -27,6 +27,7 @@ SAMPLERS = Catalogue(
             "Copies rows of the smaller classes at random.",
             "random_rows:RandomOver",
             SHARED,
+            adds_rows=True,
         ),
         Method(
             "undersample",
@@ -41,6 +42,8 @@ SAMPLERS = Catalogue(
             "Makes new rows of the smaller classes, each between two neighbours.",
             "smote:Smote",
             (*SHARED, NEIGHBOURS),
+            cost=Cost(0.0, 0.3),
+            adds_rows=True,
         ),
         Method(
             "kmeans-smote",
@@ -52,6 +55,7 @@ SAMPLERS = Catalogue(
                 Option("clusters", "Clusters", "How many groups the rows fall into.", 8, 1, 200),
                 NEIGHBOURS,
             ),
+            adds_rows=True,
         ),
         Method(
             "nearmiss",
@@ -71,6 +75,7 @@ SAMPLERS = Catalogue(
             ),
             # Which rows it drops depends on their columns, and would differ between the arms.
             tasks=("risk",),
+            cost=Cost(0.0, 2.3),
         ),
         Method(
             "fcm",
@@ -81,4 +86,5 @@ SAMPLERS = Catalogue(
             tasks=("risk",),  # as for NearMiss
         ),
     ),
+    usual_cost=Cost(0.0, 0.1),
 )

@@ -9,8 +9,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ...base.arrays import Floats, Integers
 from ...base.reporter import checkpoint
+from ...data.preparation import Preparation
 from ..balance.batches import Batch
-from .forms import Form, to_probabilities
+from .forms import Form, Scorer, to_probabilities
 
 F = TypeVar("F", bound=Form)
 
@@ -24,8 +25,12 @@ class FormClassifier(ClassifierMixin, BaseEstimator):
         y: Any,
         sample_weight: Floats | None = None,
         validation: tuple[Floats, Integers] | None = None,
+        preparation: Preparation | None = None,
     ) -> Self:
-        """Learn from X and y. Validation rows, if given, settle what `tuned_` then holds."""
+        """Learn from X and y. Validation rows, if given, settle what `tuned_` then holds.
+
+        The preparation that encoded X, if given, tells which inputs belong to which column.
+        """
         checkpoint()
         X, y = validate_data(self, X, y, dtype=np.float32, order="C")
         self.classes_, labels = np.unique(y, return_inverse=True)
@@ -34,7 +39,7 @@ class FormClassifier(ClassifierMixin, BaseEstimator):
         if validation is not None:
             validation = (validation[0], np.searchsorted(self.classes_, validation[1]))
         self.tuned_: dict[str, float] = {}
-        self.form_ = self._learn(Batch(X, labels, sample_weight, validation))
+        self.form_ = self._learn(Batch(X, labels, sample_weight, validation, preparation))
         return self
 
     def _learn(self, batch: Batch) -> Form:
@@ -54,6 +59,10 @@ class FormClassifier(ClassifierMixin, BaseEstimator):
         }
         copy: Self = clone(self).set_params(**agreed)
         return copy
+
+    def delivered(self, calibrated: Scorer) -> Scorer:
+        """The calibrated model as it is handed over."""
+        return calibrated
 
     @property
     def _outputs(self) -> int:

@@ -10,7 +10,6 @@ from sklearn.base import clone
 from ...base.arrays import Floats, Integers
 from ..balance.batches import Batches
 from .base import FormClassifier, log_loss
-from .card import Card
 from .forms import Scorer, one_hot, to_probabilities
 
 # In rows' worth of evidence: how firmly a stack's weights are pulled towards each other, and
@@ -33,7 +32,7 @@ def fit_calibrated(members: Sequence[FormClassifier], batches: Batches) -> Calib
     members = [member.for_rows(len(batches.whole.y)) for member in members]
     checks = [batch.validation for batch in batches.inner if batch.validation is not None]
     trials = [
-        [clone(member).fit(b.X, b.y, b.weights, b.validation) for b in batches.inner]
+        [clone(member).fit(b.X, b.y, b.weights, b.validation, b.preparation) for b in batches.inner]
         for member in members
     ]
     raws = np.array(
@@ -43,35 +42,41 @@ def fit_calibrated(members: Sequence[FormClassifier], batches: Batches) -> Calib
         ]
     )
     labels = np.concatenate([y for _, y in checks])
-    weights, intercept = stack_weights(raws, labels)
+    weights, intercept = stack_weights(raws, labels, batches.checked_weights)
     # A member that adds nothing is not worth refitting, scoring or explaining.
     used = np.flatnonzero(weights >= LEAST_SHARE * weights.sum()).tolist()
     if len(used) < len(members):
         raws = raws[used]
-        weights, intercept = stack_weights(raws, labels)
+        weights, intercept = stack_weights(raws, labels, batches.checked_weights)
     whole = batches.whole
-    fitted = [members[i].settled(trials[i]).fit(whole.X, whole.y, whole.weights) for i in used]
+    fitted = [
+        members[i].settled(trials[i]).fit(whole.X, whole.y, whole.weights, None, whole.preparation)
+        for i in used
+    ]
     checked = to_probabilities(np.tensordot(weights, raws, 1) + intercept)
     scorer = Scorer(tuple(member.form_ for member in fitted), weights, intercept)
-    if isinstance(card := scorer.parts[0], Card):
-        scorer = Scorer((card.in_whole_points(weights[0], intercept[0]),), np.ones(1), np.zeros(1))
-    return Calibrated(scorer, checked, fitted)
+    return Calibrated(fitted[0].delivered(scorer), checked, fitted)
 
 
-def stack_weights(raws: Floats, labels: Integers) -> tuple[Floats, Floats]:
+def stack_weights(
+    raws: Floats, labels: Integers, row_weights: Floats | None = None
+) -> tuple[Floats, Floats]:
     """Positive weights and intercepts with the least log loss; raws is members × rows × outputs."""
     count, rows, outputs = raws.shape
     centres = raws.mean(axis=1)
     centred = raws - centres[:, None]
     truth = one_hot(labels, outputs)
+    shares = 1 if row_weights is None else (row_weights / row_weights.mean())[:, None]
 
     def loss(parameters: Floats) -> tuple[float, Floats]:
         weights, intercept = parameters[:count], parameters[count:]
         probabilities = to_probabilities(np.tensordot(weights, centred, 1) + intercept)
-        misses = probabilities[:, -outputs:] - truth
+        misses = (probabilities[:, -outputs:] - truth) * shares
         pull = PULL_TOGETHER * (weights - weights.mean()) + PULL_FINITE * weights
         slopes = np.concatenate([np.tensordot(centred, misses, 2) + 2 * pull, misses.sum(axis=0)])
-        return log_loss(probabilities, labels) + float(pull @ weights) / rows, slopes / rows
+        return log_loss(probabilities, labels, row_weights) + float(
+            pull @ weights
+        ) / rows, slopes / rows
 
     start = np.concatenate([np.full(count, 1 / count), np.zeros(outputs)])
     bounds = [(LEAST_WEIGHT, None)] * count + [(-30.0, 30.0)] * outputs

@@ -1,9 +1,11 @@
 """The classifiers on offer."""
 
-from ...base.catalogue import Catalogue, Method, Option
+from ...base.catalogue import Catalogue, Cost, Method, Option
 
 RATE = Option("learning_rate", "Learning rate", "0 suits it to the number of rows.", 0.0, 0, 1)
-ROUNDS = Option("rounds", "Rounds", "0 stops when validation rows no longer gain.", 0, 0, 5000)
+ROUNDS = Option(
+    "rounds", "Rounds", "0 stops when validation rows no longer gain.", 0, 0, 5000, costed_at=200
+)
 
 
 def _depth(default: int) -> Option:
@@ -11,7 +13,7 @@ def _depth(default: int) -> Option:
 
 
 FOREST = (
-    Option("trees", "Trees", "More are steadier and slower.", 100, 3, 2000),
+    Option("trees", "Trees", "More are steadier and slower.", 100, 3, 2000, costed_at=100),
     _depth(24),
     Option("split_rows", "Rows to split", "Smaller groups stay whole; 0 tunes it.", 0, 0, 5000),
 )
@@ -25,6 +27,8 @@ MODELS = Catalogue(
             "Auto",
             "A calibrated stack of a linear model, a forest and a booster.",
             "stack:stack",
+            cost=Cost(0.7, 1.5),
+            takes_weights=True,
         ),
         Method(
             "logistic",
@@ -32,6 +36,9 @@ MODELS = Catalogue(
             "One weight per column: quick and easy to defend.",
             "linear:Logistic",
             (Option("penalty", "Penalty", "Ridge strength; 0 tunes it.", 0.0, 0, 100_000),),
+            default_for=("first stage",),
+            cost=Cost(0.1, 0.2),
+            takes_weights=True,
         ),
         Method(
             "tree",
@@ -42,6 +49,7 @@ MODELS = Catalogue(
                 _depth(6),
                 Option("leaf_rows", "Rows per leaf", "The fewest in one answer.", 20, 1, 5000),
             ),
+            takes_weights=True,
         ),
         Method(
             "forest",
@@ -49,6 +57,8 @@ MODELS = Catalogue(
             "The average of many trees, each on its own sample.",
             "forests:Forest",
             FOREST,
+            cost=Cost(0.9, 2.0),
+            takes_weights=True,
         ),
         Method(
             "balanced-forest",
@@ -57,6 +67,7 @@ MODELS = Catalogue(
             "balanced_forest:BalancedForest",
             FOREST,
             skips_sampler=True,
+            cost=Cost(1.2, 1.3),
         ),
         Method(
             "svm",
@@ -74,6 +85,7 @@ MODELS = Catalogue(
                 ),
                 Option("features", "Random features", "More are closer and slower.", 500, 50, 4000),
             ),
+            takes_weights=True,
         ),
         Method(
             "lightgbm",
@@ -85,6 +97,7 @@ MODELS = Catalogue(
                 RATE,
                 Option("leaves", "Leaves", "The most per tree; fewer on small tables.", 31, 2, 127),
             ),
+            takes_weights=True,
         ),
         Method(
             "xgboost",
@@ -96,6 +109,8 @@ MODELS = Catalogue(
                 RATE,
                 Option("depth", "Depth", "0 suits it to the number of rows.", 0, 0, 12),
             ),
+            default_for=("uplift",),
+            takes_weights=True,
         ),
         Method(
             "dqn",
@@ -110,9 +125,16 @@ MODELS = Catalogue(
                     "fit on one core, so one to two hours for five folds.",
                     "quick",
                     choices=("quick", "study"),
+                    extra_seconds={"study": 960},
                 ),
                 Option(
-                    "steps", "Steps", "The most rows to answer; 0 is the preset's.", 0, 0, 10**7
+                    "steps",
+                    "Steps",
+                    "The most rows to answer; 0 is the preset's.",
+                    0,
+                    0,
+                    10**7,
+                    costed_at=800_000,
                 ),
                 Option(
                     "episodes",
@@ -127,6 +149,8 @@ MODELS = Catalogue(
                 Option("learning_rate", "Learning rate", "0 is the preset's.", 0.0, 0, 0.05),
             ),
             skips_sampler=True,
+            cost=Cost(0.7, 0.8),
+            takes_weights=True,
         ),
         Method(
             "ga-ann",
@@ -135,12 +159,30 @@ MODELS = Catalogue(
             "genetic:GeneticNetwork",
             (
                 Option("clusters", "Clusters", "The most for each larger class.", 6, 1, 30),
-                Option("population", "Population", "How many networks compete.", 12, 2, 100),
-                Option("generations", "Generations", "How many times they breed.", 20, 1, 500),
+                Option(
+                    "population",
+                    "Population",
+                    "How many networks compete.",
+                    12,
+                    2,
+                    100,
+                    costed_at=12,
+                ),
+                Option(
+                    "generations",
+                    "Generations",
+                    "How many times they breed.",
+                    20,
+                    1,
+                    500,
+                    costed_at=20,
+                ),
                 Option("steps", "Gradient steps", "Per generation; 0 only breeds.", 40, 0, 500),
                 Option("hidden", "Hidden units", "The width of each network.", 16, 2, 128),
             ),
             skips_sampler=True,
+            cost=Cost(1.6, 0.6),
+            takes_weights=True,
         ),
         Method(
             "scorecard",
@@ -174,4 +216,5 @@ MODELS = Catalogue(
             skips_sampler=True,  # its table states each bin's real rows and event rate
         ),
     ),
+    usual_cost=Cost(0.1, 0.8),
 )

@@ -5,7 +5,7 @@ import pandas as pd
 
 from ...base.arrays import Floats, Integers
 from ...base.reporter import collecting_notes, note, publish
-from ...data.cases import Cases
+from ...data.dataset import Classes, Dataset
 from ...data.groups import duplicate_groups
 from ...data.splits import k_folds
 from ..balance.batches import Batch
@@ -84,7 +84,7 @@ def split_for_fitness(X: Floats, y: Integers, seed: int) -> tuple[Integers, Inte
     frame, classes = pd.DataFrame(X), int(y.max()) + 1
     with collecting_notes():  # the run has already told of its duplicates
         groups = duplicate_groups(frame)
-    cases = Cases(frame=frame, labels=y, class_count=classes, rows=np.arange(len(y)), groups=groups)
+    cases = Dataset(frame, Classes(y, classes), np.arange(len(y)), groups)
     for fold in k_folds(cases, ONE_ROW_VALIDATES_IN, seed):
         if len(np.unique(y[fold.train])) == len(np.unique(y[fold.test])) == classes:
             return fold.train, fold.test

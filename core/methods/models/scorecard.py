@@ -9,12 +9,13 @@ from scipy.optimize import isotonic_regression
 
 from ...base.arrays import Floats, Integers
 from ...base.errors import UserError
-from ...data.preparation import NumberPlan, Plan, Preparation
+from ...data.preparation import NumberPlan, Plan
 from ...data.reading.spelling import natural_key
 from ..balance.batches import Batch
 from .base import FormClassifier
 from .card import Card, Characteristic, Slots
 from .fold_fits import fit_ridge, with_ones
+from .forms import Scorer
 
 FINE_BINS = 50
 FEWEST_ROWS = 40
@@ -27,7 +28,6 @@ LEAST_GAIN = 0.1  # in log-likelihood, for two neighbouring bins to stay apart
 class Scorecard(FormClassifier):
     def __init__(
         self,
-        preparation: Preparation | None = None,
         most_bins: int = 10,
         least_share: float = 0.02,
         special_codes: str = "",
@@ -36,7 +36,6 @@ class Scorecard(FormClassifier):
         doubling: float = 20.0,
         random_state: int = 0,
     ) -> None:
-        self.preparation = preparation
         self.most_bins = most_bins
         self.least_share = least_share
         self.special_codes = special_codes
@@ -46,10 +45,10 @@ class Scorecard(FormClassifier):
         self.random_state = random_state
 
     def _learn(self, batch: Batch) -> Card:
-        assert self.preparation is not None
+        assert batch.preparation is not None
         found = [
             self._binned(plan, self._fine_slots(plan, block, batch.X), batch)
-            for plan, block in zip(self.preparation.plans, self.preparation.blocks, strict=True)
+            for plan, block in zip(batch.preparation.plans, batch.preparation.blocks, strict=True)
         ]
         inputs = with_ones(np.array([-one.evidence[one.bins_of(batch.X)] for one in found]))
         used = np.ones(len(inputs), dtype=bool)
@@ -65,6 +64,11 @@ class Scorecard(FormClassifier):
             for one, slope in zip(found, slopes[1:], strict=True)
         )
         return Card(weighted, float(slopes[0]), self.base_score, self.base_odds, self.doubling)
+
+    def delivered(self, calibrated: Scorer) -> Scorer:
+        assert isinstance(self.form_, Card)
+        card = self.form_.in_whole_points(calibrated.weights[0], calibrated.intercept[0])
+        return Scorer((card,), np.ones(1), np.zeros(1))
 
     def _fine_slots(self, plan: Plan, block: slice, X: Floats) -> Slots:
         none = np.zeros(0, dtype=np.float32)

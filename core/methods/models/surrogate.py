@@ -3,7 +3,7 @@
 from sklearn.metrics import r2_score
 
 from ...base.arrays import Floats, Integers
-from ...data.cases import Cases
+from ...data.dataset import Labelled
 from ...data.preparation import Preparation
 from ...data.splits import k_folds, sample_rows
 from ..balance.batches import Batch
@@ -22,11 +22,13 @@ SETTINGS = {
 }
 
 
-def fit_surrogate(scorer: Scorer, preparation: Preparation, cases: Cases, seed: int) -> Surrogate:
+def fit_surrogate(
+    scorer: Scorer, preparation: Preparation, cases: Labelled, seed: int
+) -> Surrogate:
     """Trained on four fifths of the rows and judged on the rest; duplicates stay together."""
 
     def scored(rows: Integers) -> tuple[Floats, Floats]:
-        X = preparation.encode(cases.frame.take(rows[sample_rows(len(rows), MOST_ROWS, seed)]))
+        X = preparation.encode(cases.features.take(rows[sample_rows(len(rows), MOST_ROWS, seed)]))
         return X, scorer.raw(X)
 
     fold = k_folds(cases, 5, seed)[0]

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 from ...base.arrays import Flags, Integers
 from ...base.errors import UserError, counted, quoted
 from ...base.reporter import checkpoint, note
-from ...data.cases import Cases
+from ...data.dataset import Classes, Dataset, Labelled
 from ...data.preparation import Preparation
 from ...data.splits import INNER_FOLDS, Fold, inner_folds, k_folds, sample_rows
 from .redundancy import empty_or_repeated
@@ -34,7 +34,7 @@ COLUMNS_PER_DOUBT = 5
 class Problem:
     """What an algorithm works on. Columns are named by their position in `names`."""
 
-    cases: Cases  # sampled if large, and without constant or duplicate columns
+    cases: Labelled  # sampled if large, and without constant or duplicate columns
     preparation: Preparation
     folds: list[Fold]
     scorer: SubsetScorer
@@ -43,7 +43,7 @@ class Problem:
 
     @property
     def names(self) -> list[str]:
-        return list(self.cases.frame.columns)
+        return list(self.cases.features.columns)
 
     @property
     def free(self) -> list[int]:
@@ -120,8 +120,8 @@ class Selector(SelectorMixin, BaseEstimator):
         if len(useless) == X.shape[1]:
             raise UserError("Every column holds a single value; add one that varies.")
         cases = cases.take(_stratified_sample(cases, self.random_state))
-        cases = replace(cases, frame=cases.frame.drop(columns=list(useless)))
-        names, preparation = list(cases.frame.columns), Preparation.learn(cases.frame)
+        cases = replace(cases, features=cases.features.drop(columns=list(useless)))
+        names, preparation = list(cases.features.columns), Preparation.learn(cases.features)
         folds = selection_folds(cases, self.random_state)
         problem = Problem(
             cases,
@@ -164,7 +164,7 @@ class Selector(SelectorMixin, BaseEstimator):
         return tags
 
 
-def selection_folds(cases: Cases, seed: int) -> list[Fold]:
+def selection_folds(cases: Labelled, seed: int) -> list[Fold]:
     """Unless dates forbid it, every row is held out once, as small gains need many rows to show."""
     folds = inner_folds(cases, seed)
     if cases.dates is None and len(folds) == 1:
@@ -174,23 +174,23 @@ def selection_folds(cases: Cases, seed: int) -> list[Fold]:
 
 def _cases(
     frame: pd.DataFrame, y: ArrayLike, groups: ArrayLike | None, dates: ArrayLike | None
-) -> Cases:
+) -> Labelled:
     labels, classes = pd.factorize(np.asarray(y), sort=True)
     if len(classes) < 2 or labels.min() < 0:
         raise UserError("Selecting needs two or more classes and no blanks; check the target.")
     rows = np.arange(len(frame))
     grouped = rows if groups is None else pd.factorize(np.asarray(groups))[0]
     dated = None if dates is None else np.asarray(dates).astype(float)
-    return Cases(frame, labels, len(classes), rows, grouped, dated)
+    return Dataset(frame, Classes(labels, len(classes)), rows, grouped, dated)
 
 
-def _stratified_sample(cases: Cases, seed: int) -> Integers:
-    limit = max(MOST_ROWS_TIMES_CLASSES // cases.class_count, LEAST_ROW_LIMIT)
+def _stratified_sample(cases: Labelled, seed: int) -> Integers:
+    limit = max(MOST_ROWS_TIMES_CLASSES // cases.outcome.count, LEAST_ROW_LIMIT)
     if len(cases) <= limit:
         return np.arange(len(cases))
     parts = []
-    for label in range(cases.class_count):
-        members = np.flatnonzero(cases.labels == label)
+    for label in range(cases.outcome.count):
+        members = np.flatnonzero(cases.outcome.labels == label)
         wanted = max(round(limit * len(members) / len(cases)), LEAST_SAMPLED_OF_A_CLASS)
         parts.append(members[sample_rows(len(members), wanted, seed)])
     note(f"Columns were selected on a stratified sample of about {limit:,} training rows.")

@@ -1,6 +1,6 @@
 """The selectors on offer."""
 
-from ...base.catalogue import Catalogue, Method, Option
+from ...base.catalogue import Catalogue, Cost, Method, Option
 
 METRIC = Option(
     "metric",
@@ -62,8 +62,14 @@ SELECTORS = Catalogue(
             "Forest importance",
             "Keep the columns that a random forest prefers to shuffled copies.",
             "forest:ForestImportance",
-            (Option("trees", "Trees", "More are steadier and slower.", 100, 10, 2000), CORRELATION),
+            (
+                Option(
+                    "trees", "Trees", "More are steadier and slower.", 100, 10, 2000, costed_at=100
+                ),
+                CORRELATION,
+            ),
             tasks=("risk",),
+            cost=Cost(0.3, 0.2),
         ),
         Method(
             "forward",
@@ -102,8 +108,11 @@ SELECTORS = Catalogue(
                     "The forest is slower, but sees columns that only work together.",
                     "logistic",
                     choices=("logistic", "forest"),
+                    extra_seconds={"forest": 60},
                 ),
-                Option("episodes", "Episodes", "Each builds one subset.", 60, 1, 5000),
+                Option(
+                    "episodes", "Episodes", "Each builds one subset.", 60, 1, 5000, costed_at=60
+                ),
                 Option("alpha", "Learning rate", "Alpha: how far a step moves Q.", 0.5, 0.01, 1),
                 Option("gamma", "Discount", "Gamma: how much later rewards count.", 0.9, 0, 1),
                 Option("epsilon_start", "First epsilon", "Share of random actions.", 0.9, 0, 1),
@@ -119,6 +128,7 @@ SELECTORS = Catalogue(
                 ),
             ),
             tasks=("risk",),
+            cost=Cost(0.2, 0.5),
         ),
         Method(
             "f-filter",
@@ -137,4 +147,5 @@ SELECTORS = Catalogue(
             tasks=("uplift",),
         ),
     ),
+    usual_cost=Cost(0.1, 0.05),
 )

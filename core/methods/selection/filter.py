@@ -57,11 +57,16 @@ class Filter(Selector):
         checkpoint()
         cases, plan = problem.cases, problem.preparation.plans[column]
         if self.ranking == "f-test":
-            return f_test(problem.scorer.inputs[problem.scorer.blocks[column]], cases.labels)
-        bins = int(np.clip(cases.counts().min() // ROWS_PER_BIN_AND_CLASS, 3, MOST_BINS))
-        cells = _bins(plan, cases.frame[plan.name], bins) * cases.class_count + cases.labels
-        size = (cells.max() // cases.class_count + 1) * cases.class_count
-        counts = np.bincount(cells, minlength=size).reshape(-1, cases.class_count)
+            return f_test(
+                problem.scorer.inputs[problem.scorer.blocks[column]], cases.outcome.labels
+            )
+        bins = int(np.clip(cases.strata.sizes().min() // ROWS_PER_BIN_AND_CLASS, 3, MOST_BINS))
+        cells = (
+            _bins(plan, cases.features[plan.name], bins) * cases.outcome.count
+            + cases.outcome.labels
+        )
+        size = (cells.max() // cases.outcome.count + 1) * cases.outcome.count
+        counts = np.bincount(cells, minlength=size).reshape(-1, cases.outcome.count)
         counts = counts[counts.any(axis=1)]
         chance = float(stats.chi2_contingency(counts, correction=False).pvalue)
         if self.ranking == "information-value":

@@ -50,7 +50,7 @@ class ForestImportance(Selector):
 
     def _importances(self, problem: Problem) -> Floats:
         """The columns' importances, and their shadows'."""
-        inputs, labels = problem.scorer.inputs[1:], problem.cases.labels
+        inputs, labels = problem.scorer.inputs[1:], problem.cases.outcome.labels
         shuffle = np.random.default_rng(self.random_state).permutation(len(labels))
         both = np.vstack([inputs, inputs.take(shuffle, axis=1)]).T
         forest = RandomForestClassifier(

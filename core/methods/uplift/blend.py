@@ -1,17 +1,18 @@
 """The default uplift method: several R-learners, weighted by their evidence on a causal loss."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...base.arrays import Floats, Integers
-from ...data.cases import Cases
+from ...data.dataset import Labelled
+from ...data.preparation import Preparation
 from ...data.splits import Fold, k_folds
 from ..balance.batches import Batch
 from ..models.forms import Linear, Scorer
 from ..models.growing import grow_lightgbm
 from ..models.trees import Trees
-from .classes import arm_and_outcome
+from .base import Encoded
 from .effects import Blend, Surface, scales
 from .learners import Learnt, Sparse, linear
 from .nuisance_models import cross_fit
@@ -33,16 +34,29 @@ _RULES = {
 FREE_TERMS = 4
 
 
+@dataclass(frozen=True)
+class BlendLearner:
+    random_state: int = 0
+
+    def learn(self, rows: Encoded) -> Blend:
+        features, X_all = rows.dataset.features, None
+        if rows.preparation.names != list(features.columns):
+            X_all = Preparation.learn(features).encode(features)
+        return fit_blend(rows.X, rows.dataset, rows.randomised, self.random_state, X_all)
+
+
 def fit_blend(
-    X: Floats, training: Cases, randomised: bool, seed: int, X_all: Floats | None = None
+    X: Floats, training: Labelled, randomised: bool, seed: int, X_all: Floats | None = None
 ) -> Blend:
     """Robinson's residuals, y − m(x) = (w − e(x))·effect(x) + noise, with m and e cross-fitted.
 
     X_all, if given, holds every column: those that a filter dropped from X may still steer
     treatment.
     """
-    treated, good = arm_and_outcome(training.labels)
-    folds = [f for f in k_folds(training, FOLDS, seed) if training.take(f.train).counts().all()]
+    treated, good = training.treated, training.outcome.labels
+    folds = [
+        f for f in k_folds(training, FOLDS, seed) if training.take(f.train).strata.sizes().all()
+    ]
     outcome = cross_fit(X, good, folds, seed)
     propensity = (
         treated.mean()

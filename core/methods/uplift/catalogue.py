@@ -1,6 +1,6 @@
 """The uplift learners on offer."""
 
-from ...base.catalogue import Catalogue, Method
+from ...base.catalogue import Catalogue, Cost, Method
 
 UPLIFT_METHODS = Catalogue(
     "uplift method",
@@ -11,7 +11,18 @@ UPLIFT_METHODS = Catalogue(
             "Auto",
             "A blend of causal learners that shrinks to one effect for all unless the "
             "data show more.",
+            "blend:BlendLearner",
         ),
-        Method("lgwum", "LGWUM", "Lai's generalised weighted method, on a four-class model."),
+        Method(
+            "lgwum",
+            "LGWUM",
+            "Lai's generalised weighted method, on a four-class model.",
+            "lgwum:LgwumLearner",
+            default_for=("a chosen classifier",),
+            cost=Cost(0, 0),  # beyond its classifier's
+            takes_weights=True,
+            takes_classifier=True,
+        ),
     ),
+    usual_cost=Cost(0.3, 0.8),
 )

@@ -1,4 +1,4 @@
-"""The forms that a fitted uplift model takes."""
+"""The forms that a fitted blend takes."""
 
 from dataclasses import dataclass
 
@@ -6,23 +6,7 @@ import numpy as np
 
 from ...base.arrays import Floats, Integers
 from ..models.forms import Scorer
-from .classes import chances
-
-
-@dataclass(frozen=True, eq=False)
-class FourClass:
-    """LGWUM, with each row's own P(T|x) = P(TR|x) + P(TN|x) and P(C|x) likewise:
-
-    ½ [(P(TR|x) − P(TN|x)) / P(T|x) + (P(CN|x) − P(CR|x)) / P(C|x)]
-
-    which comes to the chance of a good outcome if treated less the chance if not.
-    """
-
-    scorer: Scorer
-
-    def uplift(self, X: Floats) -> Floats:
-        untreated, treated = chances(self.scorer.probabilities(X))
-        return treated - untreated
+from .base import Effect
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +39,7 @@ class Surface:
 
 
 @dataclass(frozen=True, eq=False)
-class Blend:
+class Blend(Effect):
     """One surface for each of the scales on which an action may work."""
 
     surfaces: tuple[Surface, ...]
@@ -71,6 +55,3 @@ def scales(chance: Floats) -> Floats:
     """An action may add to the probability, or multiply the odds, which tells most when even."""
     chance = chance.clip(0.005, 0.995)
     return np.array([np.ones_like(chance), 4 * chance * (1 - chance)])
-
-
-Effect = FourClass | Blend

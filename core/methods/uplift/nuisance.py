@@ -7,6 +7,7 @@ import numpy as np
 
 from ...base.arrays import Floats, Integers
 from ...base.reporter import note
+from ...data.dataset import Labelled
 from ...evaluation.intervals import Estimate
 from ...evaluation.metrics import auc
 from ...evaluation.qini import mean_of
@@ -23,6 +24,11 @@ class Nuisance:
     propensity: Floats
     if_untreated: Floats  # the chance of a good outcome
     if_treated: Floats
+
+    @classmethod
+    def of(cls, dataset: Labelled, rows: Integers, estimates: Floats) -> Self:
+        """From `fit_nuisance`'s estimates for these rows of the dataset."""
+        return cls(dataset.treated[rows], dataset.outcome.labels[rows], *estimates.T)
 
     def take(self, rows: Integers) -> Self:
         return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))

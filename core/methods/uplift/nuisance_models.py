@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...base.arrays import Floats, Integers
-from ...data.cases import Cases
+from ...data.dataset import Labelled
 from ...data.preparation import Preparation
 from ...data.splits import Fold, inner_folds
 from ..balance.batches import Batch
@@ -13,7 +13,6 @@ from ..models.base import tune
 from ..models.fold_fits import fit_ridge, losses_and_chances, with_ones
 from ..models.forms import Form, Linear, Scorer, one_hot, sigmoid
 from ..models.growing import grow_lightgbm
-from .classes import arm_and_outcome
 
 _BOOSTING = {
     "objective": "binary",
@@ -81,12 +80,15 @@ def _total_loss(raw: Floats, y: Integers) -> float:
     return float(losses.sum(dtype=float))
 
 
-def fit_nuisance(cases: Cases, fold: Fold, seed: int) -> Floats:
+def fit_nuisance(cases: Labelled, fold: Fold, seed: int) -> Floats:
     """For the fold's held-out rows: the propensity, and the chances untreated and treated."""
     training = cases.take(fold.train)
-    preparation = Preparation.learn(training.frame)
-    X, X_test = preparation.encode(training.frame), preparation.encode(cases.frame.take(fold.test))
-    treated, good = arm_and_outcome(training.labels)
+    preparation = Preparation.learn(training.features)
+    X, X_test = (
+        preparation.encode(training.features),
+        preparation.encode(cases.features.take(fold.test)),
+    )
+    treated, good = training.treated, training.outcome.labels
     folds = inner_folds(training, seed)
     outcome = cross_fit(_with_arm(X, treated), good, folds, seed).scorer
     return np.column_stack(

@@ -10,16 +10,16 @@ import pandas as pd
 from ...base.arrays import Floats, Integers
 from ...base.errors import counted, quoted
 from ...base.reporter import note
-from ...data.cases import Cases
+from ...data.dataset import Labelled
 from ...data.preparation import Preparation
 from ...data.splits import Fold, inner_folds, sample_rows
 from ...evaluation.qini import Ranking, qini
 from ..balance.batches import Batch
 from ..models.forms import to_probabilities
 from ..models.growing import grow_xgboost
-from .classes import arm_and_outcome, chances
 from .column_tests import ColumnTest, Selection
 from .filters import f_filter, lr_filter
+from .lgwum import uplift_of
 from .nuisance import Nuisance
 from .nuisance_models import fit_nuisance
 
@@ -37,7 +37,7 @@ class Sweep:
     max_features: int | None = None  # given, it takes the sweep's place
     random_state: int = 0
 
-    def choose(self, training: Cases) -> Selection:
+    def choose(self, training: Labelled) -> Selection:
         tests = self._tests(training)
         names = [one.column for one in tests]
         if skipped := [one.column for one in tests if one.skipped]:
@@ -49,10 +49,10 @@ class Sweep:
         note(f"The filter kept {len(found.kept)} of {counted(len(names), 'column')}.")
         return found
 
-    def _tests(self, cases: Cases) -> list[ColumnTest]:
-        return self.test(cases.frame, *arm_and_outcome(cases.labels), self.order)
+    def _tests(self, cases: Labelled) -> list[ColumnTest]:
+        return self.test(cases.features, cases.treated, cases.outcome.labels, self.order)
 
-    def _sweep(self, cases: Cases, tests: list[ColumnTest]) -> Selection:
+    def _sweep(self, cases: Labelled, tests: list[ColumnTest]) -> Selection:
         step = STEP * -(-len(tests) // (STEP * MOST_STEPS))
         if step > STEP:
             note(f"With so many columns, the sweep dropped {step} at a time.")
@@ -60,31 +60,30 @@ class Sweep:
         folds = inner_folds(cases, self.random_state)
         rows = np.concatenate([fold.test for fold in folds])
         fitted = np.vstack([fit_nuisance(cases, fold, self.random_state) for fold in folds])
-        effects = Nuisance(*arm_and_outcome(cases.labels[rows]), *fitted.T).effects()
+        effects = Nuisance.of(cases, rows, fitted).effects()
         by_size = zip(*(self._scores(cases, fold, sizes) for fold in folds), strict=True)
         qinis = [qini(effects, Ranking.of(*scores), cases.groups[rows]) for scores in by_size]
         _, best = max(zip([one.value or 0 for one in qinis], sizes, strict=True))
         kept = [one.column for one in tests[:best]]
         return Selection(tests=tests, kept=kept, sizes=sizes, qinis=qinis)
 
-    def _scores(self, cases: Cases, fold: Fold, sizes: list[int]) -> list[Floats]:
+    def _scores(self, cases: Labelled, fold: Fold, sizes: list[int]) -> list[Floats]:
         """A quick LGWUM's held-out uplift at each size. The fold ranks the columns for itself."""
         training = cases.take(fold.train)
         preparation = Preparation.learn(
-            training.frame[[one.column for one in self._tests(training)]]
+            training.features[[one.column for one in self._tests(training)]]
         )
         X, X_test = (
-            preparation.encode(training.frame),
-            preparation.encode(cases.frame.take(fold.test)),
+            preparation.encode(training.features),
+            preparation.encode(cases.features.take(fold.test)),
         )
         scores: list[Floats] = []
         for size in sizes:
             inputs = slice(preparation.blocks[size - 1].stop)
             trees, _ = grow_xgboost(
-                _LGWUM, Batch(X[:, inputs], training.labels), ROUNDS, self.random_state
+                _LGWUM, Batch(X[:, inputs], training.strata.labels), ROUNDS, self.random_state
             )
-            untreated, treated = chances(to_probabilities(trees.raw(X_test[:, inputs])))
-            scores.append(treated - untreated)
+            scores.append(uplift_of(to_probabilities(trees.raw(X_test[:, inputs]))))
         return scores
 
 

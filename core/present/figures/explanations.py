@@ -9,8 +9,7 @@ import plotly.graph_objects as go
 
 from ...base.arrays import Floats
 from ...data.profiles import banded
-from ...data.text import BLANK, cell_text, chance_text
-from ...use.waterfall import Waterfall
+from ...data.text import BLANK, cell_text
 from ..escaping import for_chart
 from .style import BLUE, GREY, ORANGE, axis, bars, figure, height_for, label, named_axis
 
@@ -87,39 +86,6 @@ def dependence(column: "pd.Series[Any]", contributions: Floats, unit: str = LOG_
     return figure(
         traces, axis(label(column.name), domain=[0, 0.87]), y, xaxis2=aside, showlegend=False
     )
-
-
-def waterfall(found: Waterfall, unit: str = LOG_ODDS) -> go.Figure:
-    moves = np.array([step.contribution for step in found.steps])
-    starts = found.start + np.cumsum(moves) - moves
-    steps = bars(moves, "", [ORANGE if move > 0 else BLUE for move in moves], across=True) | {
-        "y": np.arange(len(moves)) + 1,
-        "base": starts,
-        "text": [f"{move:+.2f}" for move in moves],
-        "textposition": "outside",
-        "cliponaxis": False,
-        "hoverinfo": "text",
-    }
-    ends = {
-        "type": "scatter",
-        "mode": "markers+text",
-        "x": [found.start, found.end],
-        "y": [0, len(moves) + 1],
-        "text": [f" {found.start:.2f}", f" {found.end:.2f} ({chance_text(found.probability)})"],
-        "textposition": "middle right",
-        "marker": {"symbol": "diamond", "size": 12, "color": GREY},
-        "cliponaxis": False,
-        "hoverinfo": "skip",
-    }
-    names = ["The average case", *(step.label for step in found.steps), "This case"]
-    low, high = min(*starts, found.end), max(*starts, found.end)
-    room = max(high - low, 0.1)
-    x = axis(
-        f"{unit.capitalize()}: further right is likelier",
-        range=[low - 0.15 * room, high + 0.35 * room],
-    )
-    y = named_axis(names, autorange="reversed")
-    return figure([steps, ends], x, y, height_for(len(names)), showlegend=False)
 
 
 def _dots(x: Any, y: Any, texts: Any, marker: dict[str, Any], shown: str = "x") -> dict[str, Any]:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from ...engine.result import RiskSummary
 from ...evaluation.curves import Curves
 from .style import (
     AS_SHARE,
@@ -26,10 +25,10 @@ Series = tuple[str, Curves, str]
 _WHOLE = AS_SHARE | {"range": [0, 1.01]}
 
 
-def by_class(summary: RiskSummary) -> list[Series]:
-    if len(summary.classes) == 2:
-        return [("Model", summary.curves[0], colour(1))]
-    return [(name, summary.curves[k], colour(k)) for k, name in enumerate(summary.classes)]
+def by_class(classes: Sequence[str], curves: Sequence[Curves]) -> list[Series]:
+    if len(classes) == 2:
+        return [("Model", curves[0], colour(1))]
+    return [(name, curves[k], colour(k)) for k, name in enumerate(classes)]
 
 
 def roc(series: Sequence[Series]) -> go.Figure:

@@ -5,14 +5,16 @@ from dataclasses import replace
 from ...data.names import is_geography
 from ...data.profiles import banded, groupable
 from ...data.table import Table
-from ...engine.recipe import Recipe, RiskTask
-from ...engine.result import RiskEvidence, RiskResult
+from ...engine.recipe import Recipe
 from ...evaluation.fairness import Audit, audit
 from ...evaluation.intervals import Bootstrap
 from ...evaluation.metrics import estimates, measure
 from ...evaluation.profit import Profit, profit
 from ...evaluation.thresholds import ThresholdRule, amounts_of, choose_threshold
+from .evidence import RiskEvidence
 from .held_out import FoldScores, held_out_rows, pooled, training_figures, with_thresholds
+from .result import RiskResult
+from .task import RiskTask
 
 NUMBER_GROUPS = 5
 

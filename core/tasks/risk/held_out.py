@@ -1,7 +1,5 @@
 """A stage's predictions for rows it never saw, fold by fold."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -60,16 +58,3 @@ def training_figures(labels: Integers, folds: list[FoldScores]) -> dict[str, flo
         for f in folds
     ]
     return {name: finite(float(np.mean([one[name] for one in figures]))) for name in METRICS}
-
-
-def distinct_notes(notes: Iterable[str]) -> list[str]:
-    """The first of each kind of note: folds say the same things with other figures and names."""
-    first: dict[str, str] = {}
-    for text in notes:
-        first.setdefault(re.sub(r"“.*”( and [\d,]+ more)?|[\d.,]+", "", text), text)
-    return list(first.values())
-
-
-def fold_seed(seed: int, number: int) -> int:
-    """Fold 0 is the fit on all rows."""
-    return int(np.random.SeedSequence([seed, number]).generate_state(1)[0] >> 1)

@@ -7,8 +7,9 @@ from ...base.reporter import progress
 from ...data.leakage.checklist import IMPLAUSIBLE_AUC, ChecklistNeededError, checklist
 from ...data.leakage.names import recorded_afterwards
 from ...data.table import Table
-from ...engine.recipe import Recipe, RiskTask
+from ...engine.recipe import Recipe
 from ...evaluation.intervals import Estimate
+from .task import RiskTask
 
 
 def plausibility_notice(

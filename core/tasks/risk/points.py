@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 
 from ...base.arrays import Integers
-from ...data.preparation import CategoryPlan, Plan
+from ...data.preparation import CategoryPlan, Plan, in_own_units
 from ...data.reading.spelling import number_label
 from ...data.text import BLANK, cell_text
-from ...engine.model import RiskModel
 from ...methods.models.card import Card, Slots
 from ...methods.models.forms import to_raw
-from ...use.editing import in_own_units
+from .model import RiskModel
 
 
 def card_of(model: RiskModel) -> Card | None:

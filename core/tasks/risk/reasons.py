@@ -8,7 +8,7 @@ import pandas as pd
 from ...base.reporter import progress
 from ...base.threads import threads
 from ...data.text import cell_text
-from ...engine.model import RiskModel
+from .model import RiskModel
 
 REASONS = 3
 ROWS_AT_ONCE = 1_000

@@ -1,9 +1,7 @@
 """The stored form of a risk task, model and summary."""
 
 from ...data.vintages import Matured
-from ...engine.model import Buckets, Classifier, RiskModel
-from ...engine.recipe import FirstStage, RiskTask
-from ...engine.result import BucketSummary, RiskSummary
+from ...engine.model import Classifier
 from ...evaluation.curves import CalibrationBand, Curves
 from ...evaluation.fairness import Audit, Group
 from ...evaluation.profit import Profit, RiskBand
@@ -14,7 +12,11 @@ from ...methods.models.learning import Learning
 from ...store import model_schema as common
 from ...store.model_schema import ESTIMATE, PREPARATION, SCORER, SURROGATE
 from ...store.recipe_schema import STAGE, TARGET
-from ...store.schema import PLAIN, Key, ListOf, Record, TableOf, form, optional
+from ...store.schema import PLAIN, Key, ListOf, Record, TableOf, TaskSchema, form, optional
+from .model import Buckets, RiskModel
+from .result import RiskResult
+from .summary import BucketSummary, RiskSummary
+from .task import FirstStage, RiskTask
 
 _THRESHOLD = Record(
     ThresholdRule,
@@ -89,3 +91,4 @@ SUMMARY = common.SUMMARY.extended(
     balance=optional(Record(BalanceCounts, "before after test", weights=optional())),
     notice=optional(),
 )
+SCHEMA = TaskSchema(TASK, MODEL, SUMMARY, RiskResult)

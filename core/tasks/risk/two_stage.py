@@ -6,52 +6,54 @@ import numpy as np
 
 from ...base.arrays import Integers
 from ...base.errors import UserError
-from ...data.cases import Cases
+from ...data.dataset import Classes, Labelled
 from ...data.splits import INNER_FOLDS, Fold, k_folds
-from ...engine.model import Buckets
-from ...engine.recipe import FirstStage
-from ...engine.result import BucketSummary
-from ...engine.stage import fit_stage
+from ...engine.fitting import fit_stage
 from ...evaluation.intervals import Bootstrap, Estimate
 from ...evaluation.metrics import Predictions, estimates, measure
 from .held_out import FoldScores, held_out_rows, pooled
+from .model import Buckets
+from .summary import BucketSummary
+from .task import FirstStage
 
 
 @dataclass(frozen=True, eq=False)
 class FirstFit:
     buckets: Buckets
-    cases: Cases  # all of them, with the predicted bucket as one more column
+    cases: Labelled  # all of them, with the predicted bucket as one more column
     held_out: Predictions
     notes: list[str]
 
 
-def fit_first(cases: Cases, truth: Integers, fold: Fold, first: FirstStage, seed: int) -> FirstFit:
+def fit_first(
+    cases: Labelled, truth: Integers, fold: Fold, first: FirstStage, seed: int
+) -> FirstFit:
     """Training rows get their bucket from models that left them out, as new applicants will.
 
     `truth` holds each case's real bucket, or -1 where there is none.
     """
     names = first.target.names
     known = fold.train[truth[fold.train] >= 0]
-    training = replace(cases, labels=truth, class_count=len(names)).take(known)
+    training = replace(cases, outcome=Classes(truth, len(names))).take(known)
     inner = k_folds(training, INNER_FOLDS, seed)
-    if any(training.take(part.train).counts().min() < 2 for part in inner):
+    if any(training.take(part.train).strata.sizes().min() < 2 for part in inner):
         raise UserError("A bucket has too few rows to learn; merge it with its neighbour.")
     fitted = fit_stage(training, first.stage, seed)
     buckets = Buckets(first.column, names, fitted.classifier)
-    probabilities = fitted.classifier.probabilities(cases.frame)
+    probabilities = fitted.classifier.probabilities(cases.features)
     predicted = probabilities.argmax(axis=1)
     for part in inner:
         classifier = fit_stage(training.take(part.train), first.stage, seed).classifier
         predicted[known[part.test]] = classifier.probabilities(
-            training.frame.take(part.test)
+            training.features.take(part.test)
         ).argmax(axis=1)
     held_out = Predictions(truth[fold.test], probabilities[fold.test], predicted[fold.test])
-    enriched = replace(cases, frame=buckets.added_to(cases.frame, predicted))
+    enriched = replace(cases, features=buckets.added_to(cases.features, predicted))
     return FirstFit(buckets, enriched, held_out, [f"First stage: {text}" for text in fitted.notes])
 
 
 def bucket_summary(
-    cases: Cases,
+    cases: Labelled,
     buckets: Buckets,
     held_out: list[Predictions],
     with_bucket: list[FoldScores],
@@ -61,7 +63,7 @@ def bucket_summary(
     groups = cases.groups[held_out_rows(with_bucket)]
     paired = Bootstrap(groups, seed)
     helped, plain = (
-        measure(pooled(cases.labels, folds), paired).overall["auc"]
+        measure(pooled(cases.outcome.labels, folds), paired).overall["auc"]
         for folds in (with_bucket, without)
     )
     truth = np.concatenate([one.labels for one in held_out])

@@ -6,7 +6,7 @@ import pandas as pd
 from ...base.arrays import Floats
 from ...base.threads import threads
 from ...data.preparation import Preparation
-from ...methods.uplift.effects import Effect
+from ...methods.uplift.base import Effect
 
 MOST_IMITATED = 5_000
 MOST_EXPLAINED = 500

@@ -6,8 +6,8 @@ import plotly.graph_objects as go
 
 from ...evaluation.intervals import Estimate
 from ...evaluation.qini import QiniCurve
-from ...methods.uplift.classes import CLASSES, MEANINGS
 from ...methods.uplift.column_tests import Selection
+from ...methods.uplift.lgwum import CLASSES
 from ...present.figures.style import (
     AS_SHARE,
     BLUE,
@@ -26,6 +26,7 @@ from ...present.figures.style import (
     whiskers,
 )
 from .overlap import Overlap
+from .task import MEANINGS
 
 TREATED_SHARE = axis("Share treated, best first", tickformat=".0%")
 

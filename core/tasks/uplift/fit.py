@@ -1,27 +1,38 @@
-"""Fitting an uplift model to training rows."""
+"""Fitting an uplift model to a fold's training rows or to all rows, in steps."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from ...base.arrays import Floats
 from ...base.reporter import collecting_notes
-from ...data.cases import Cases
+from ...data.dataset import Labelled
 from ...data.preparation import Preparation
-from ...data.splits import Fold, inner_folds
-from ...engine.model import UpliftModel
-from ...engine.recipe import Stage, UpliftTask
+from ...data.splits import inner_folds
+from ...engine.fitting import Resampled, Selected, check_weights, fit, resample
+from ...engine.folds import Step, Trial
 from ...engine.result import Explanation
-from ...engine.stage import Resampled, Selected, fit, resample
+from ...engine.stage import Choice, Stage
 from ...methods.selection.catalogue import SELECTORS
-from ...methods.uplift.blend import fit_blend
+from ...methods.uplift.base import ClassifierLearner, Encoded, Learner
+from ...methods.uplift.catalogue import UPLIFT_METHODS
 from ...methods.uplift.column_tests import Selection
-from ...methods.uplift.effects import FourClass
-from ...methods.uplift.nuisance_models import cross_fit
-from ...methods.uplift.per_arm import PerArm
+from ...methods.uplift.nuisance_models import cross_fit, fit_nuisance
 from .drivers import explain_uplift
+from .model import UpliftModel
+from .task import UpliftTask
 
 FEWEST_TO_LEARN = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """What the steps have made so far. A fold with too few rows to learn from has None instead."""
+
+    selected: Selected
+    selection: Selection | None
+    resampled: Resampled | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +40,7 @@ class UpliftFit:
     model: UpliftModel
     notes: list[str]
     selection: Selection | None = None
-    counts_after: list[int] | None = None  # of the four classes, if they were resampled
+    counts_after: list[int] | None = None  # by arm and outcome, if the rows were resampled
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,67 +53,103 @@ class FinalFit:
 @dataclass(frozen=True, eq=False)
 class UpliftScores:
     uplift: Floats
-    probabilities: Floats | None  # of the four classes, if the model has them
+    joint: Floats | None  # the chance of each arm and outcome, if the model has them
     notes: list[str]
+    selection: Selection | None = None
+    counts_after: list[int] | None = None
 
 
-def select_for_uplift(
-    training: Cases, stage: Stage, seed: int
-) -> tuple[Selected, Selection | None]:
-    choice = stage.selector
-    sweep = SELECTORS.build(choice.name, choice.options, seed, max_features=stage.max_features)
-    with collecting_notes() as notes:
-        selection = sweep.choose(training) if sweep else None
-        frame = training.frame[selection.kept] if selection else training.frame
-        preparation = Preparation.learn(frame, stage.binning)
-        preparation.tell()
-    return Selected(preparation, notes), selection
+def fitting_steps(task: UpliftTask) -> list[Step]:
+    """They end in an UpliftFit."""
+    first = Step(_selecting, (task.stage.selection,))
+    if not task.learner.takes_classifier:
+        return [first, Step(_learning, (task.method, task.randomised))]
+    return [
+        first,
+        Step(_resampling, (task.method, task.stage.sampler_in_use)),
+        Step(_classifying, (task.method, task.stage)),
+    ]
 
 
-def fit_lgwum(
-    resampled: Resampled, stage: Stage, seed: int, selection: Selection | None
-) -> UpliftFit:
-    """Calibration on rows at their natural balance undoes any resampling of the class shares."""
-    fitted = fit(resampled, stage, seed)
-    model = UpliftModel(resampled.preparation, FourClass(fitted.classifier.scorer))
-    changed = fitted.counts_after if fitted.counts_after != fitted.counts_before else None
-    return UpliftFit(model, fitted.notes, selection, changed)
+def adjusting(cases: Labelled, trial: Trial, _: None) -> Floats:
+    return fit_nuisance(cases, trial.fold, trial.seed)
 
 
-def fit_uplift(training: Cases, task: UpliftTask, seed: int) -> UpliftFit:
-    selected, selection = select_for_uplift(training, task.stage, seed)
-    if task.method.name == "lgwum":
-        resampled = resample(training, selected, task.stage, seed, PerArm)
-        return fit_lgwum(resampled, task.stage, seed, selection)
-    X = selected.preparation.encode(training.frame)
-    everything = Preparation.learn(training.frame).encode(training.frame) if selection else None
-    blend = fit_blend(X, training, task.randomised, seed, everything)
-    return UpliftFit(UpliftModel(selected.preparation, blend), selected.notes, selection)
-
-
-def scores_of(fitted: UpliftFit, test: Cases) -> UpliftScores:
-    X, effect = fitted.model.preparation.encode(test.frame), fitted.model.effect
-    probabilities = effect.scorer.probabilities(X) if isinstance(effect, FourClass) else None
-    return UpliftScores(effect.uplift(X), probabilities, fitted.notes)
-
-
-def score_uplift_fold(cases: Cases, fold: Fold, task: UpliftTask, seed: int) -> UpliftScores:
-    training = cases.take(fold.train)
-    distinct = training.labels[np.unique(training.groups, return_index=True)[1]]
-    if np.bincount(distinct, minlength=cases.class_count).min() < FEWEST_TO_LEARN:
+def scoring(cases: Labelled, trial: Trial, fitted: UpliftFit | None) -> UpliftScores:
+    if fitted is None:
         unranked = "A fold had too few training rows of one class, so its rows were left unranked."
-        return UpliftScores(np.zeros(len(fold.test)), None, [unranked])
-    return scores_of(fit_uplift(training, task, seed), cases.take(fold.test))
+        return UpliftScores(np.zeros(len(trial.fold.test)), None, [unranked])
+    X = fitted.model.preparation.encode(cases.features.take(trial.fold.test))
+    effect = fitted.model.effect
+    return UpliftScores(
+        effect.uplift(X), effect.joint(X), fitted.notes, fitted.selection, fitted.counts_after
+    )
 
 
-def fit_final(cases: Cases, task: UpliftTask, seed: int) -> FinalFit:
-    """The fit on all rows, which also learns the risk if untreated, and is explained."""
-    fitted = fit_uplift(cases, task, seed)
-    controls = replace(cases, class_count=2).take(np.flatnonzero(cases.labels < 2))
-    X = fitted.model.preparation.encode(controls.frame)
-    untreated = cross_fit(X, controls.labels, inner_folds(controls, seed), seed).scorer
+def finishing(cases: Labelled, trial: Trial, fitted: UpliftFit) -> FinalFit:
+    """The fit on all rows also learns the risk if untreated, and is explained."""
+    controls, seed = replace(cases, arm=None).take(np.flatnonzero(cases.treated == 0)), trial.seed
+    X = fitted.model.preparation.encode(controls.features)
+    untreated = cross_fit(X, controls.outcome.labels, inner_folds(controls, seed), seed).scorer
     model = replace(fitted.model, untreated=untreated)
     sample, contributions, fidelity = explain_uplift(
-        model.preparation, model.effect, cases.frame, seed
+        model.preparation, model.effect, cases.features, seed
     )
     return FinalFit(replace(fitted, model=model), Explanation(sample, contributions), fidelity)
+
+
+def _selecting(cases: Labelled, trial: Trial, _: None, stage: Stage) -> Prepared | None:
+    training, choice = cases.take(trial.fold.train), stage.selector
+    distinct = training.strata.take(np.unique(training.groups, return_index=True)[1])
+    if len(trial.fold.test) and distinct.sizes().min() < FEWEST_TO_LEARN:
+        return None
+    check_weights(training.weights, SELECTORS[choice.name])
+    sweep = SELECTORS.build(
+        choice.name, choice.options, trial.seed, max_features=stage.max_features
+    )
+    with collecting_notes() as notes:
+        selection = sweep.choose(training) if sweep else None
+        frame = training.features[selection.kept] if selection else training.features
+        preparation = Preparation.learn(frame, stage.binning)
+        preparation.tell()
+    return Prepared(Selected(preparation, notes), selection)
+
+
+def _learning(
+    cases: Labelled, trial: Trial, so_far: Prepared | None, method: Choice, randomised: bool
+) -> UpliftFit | None:
+    if so_far is None:
+        return None
+    training, preparation = cases.take(trial.fold.train), so_far.selected.preparation
+    check_weights(training.weights, UPLIFT_METHODS[method.name])
+    learner: Learner = _built(method, trial)
+    rows = Encoded(preparation.encode(training.features), preparation, training, randomised)
+    model = UpliftModel(preparation, learner.learn(rows))
+    return UpliftFit(model, so_far.selected.notes, so_far.selection)
+
+
+def _resampling(
+    cases: Labelled, trial: Trial, so_far: Prepared | None, method: Choice, sampler: Choice
+) -> Prepared | None:
+    if so_far is None:
+        return None
+    learner: ClassifierLearner = _built(method, trial)
+    training = learner.as_classes(cases.take(trial.fold.train))
+    resampled = resample(training, so_far.selected, sampler, trial.seed, learner.resampler)
+    return replace(so_far, resampled=resampled)
+
+
+def _classifying(
+    cases: Labelled, trial: Trial, so_far: Prepared | None, method: Choice, stage: Stage
+) -> UpliftFit | None:
+    if so_far is None or so_far.resampled is None:
+        return None
+    learner: ClassifierLearner = _built(method, trial)
+    fitted = fit(so_far.resampled, stage, trial.seed)
+    model = UpliftModel(so_far.selected.preparation, learner.effect(fitted.classifier.scorer))
+    changed = fitted.counts_after if fitted.counts_after != fitted.counts_before else None
+    return UpliftFit(model, fitted.notes, so_far.selection, changed)
+
+
+def _built(method: Choice, trial: Trial) -> Any:
+    return UPLIFT_METHODS.build(method.name, method.options, trial.seed)

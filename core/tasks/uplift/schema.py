@@ -1,17 +1,19 @@
 """The stored form of an uplift task, model and summary."""
 
-from ...engine.model import UpliftModel
-from ...engine.recipe import UpliftTask
-from ...engine.result import UpliftSummary
 from ...evaluation.qini import QiniCurve
 from ...methods.uplift.catalogue import UPLIFT_METHODS
 from ...methods.uplift.column_tests import ColumnTest, Selection
-from ...methods.uplift.effects import Blend, FourClass, Lookup, Surface
+from ...methods.uplift.effects import Blend, Lookup, Surface
+from ...methods.uplift.lgwum import FourClass
 from ...store import model_schema as common
 from ...store.model_schema import ESTIMATE, PREPARATION, SCORER
 from ...store.recipe_schema import STAGE, TARGET, ChoiceFrom
-from ...store.schema import ARRAY, Key, ListOf, Record, either, form, optional
+from ...store.schema import ARRAY, Key, ListOf, Record, TaskSchema, either, form, optional
+from .model import UpliftModel
 from .overlap import Overlap
+from .result import UpliftResult
+from .summary import UpliftSummary
+from .task import UpliftTask
 from .verdict import Verdict
 
 TASK = Record(
@@ -50,3 +52,4 @@ SUMMARY = common.SUMMARY.extended(
     unadjusted_curve=_CURVE,
     deciles=ListOf(ESTIMATE),
 )
+SCHEMA = TaskSchema(TASK, MODEL, SUMMARY, UpliftResult)

@@ -1,84 +1,32 @@
-"""The figures of an uplift run."""
+"""An uplift run's held-out figures. They hold no rows."""
 
-import numpy as np
-import pandas as pd
-
-from ...base.arrays import Floats
-from ...data.cases import Cases
-from ...data.splits import Fold, sample_rows
-from ...data.table import Table
-from ...engine.recipe import UpliftTask
-from ...engine.result import UpliftEvidence, UpliftSummary, common_fields
-from ...evaluation.drift import Spread
+from ...engine.result import Summary
 from ...evaluation.intervals import Estimate
-from ...evaluation.qini import deciles, mean_of, qini, qini_curve
-from ...methods.uplift.nuisance import Nuisance
-from .fit import FinalFit, UpliftScores
-from .overlap import overlap
-from .verdict import judge
-
-ROWS_FOR_SPREAD = 20_000
+from ...evaluation.qini import QiniCurve
+from ...methods.uplift.column_tests import Selection
+from .overlap import Overlap
+from .verdict import Verdict
 
 
-def uplift_summary(
-    task: UpliftTask,
-    table: Table,
-    cases: Cases,
-    final: FinalFit,
-    evidence: UpliftEvidence,
-    judged: dict[Fold, UpliftScores],
-    judged_by: str,
-    notes: list[str],
-) -> UpliftSummary:
-    """The task counts as randomised only if the data have not contradicted that."""
-    model, nuisance, ranking = final.fitted.model, evidence.nuisance, evidence.ranking
-    held_out, groups, by_risk = evidence.held_out, evidence.judged_groups, evidence.by_risk
-    effects, raw_effects = held_out.effects(), held_out.raw_effects()
-    probabilities = np.vstack(
-        [_four_class(scores, nuisance.take(fold.test)) for fold, scores in judged.items()]
-    )
-    sample = cases.frame.take(sample_rows(len(cases), ROWS_FOR_SPREAD))
-    verdict = judge(held_out, ranking, groups, task.randomised)
-    summary = UpliftSummary(
-        **common_fields(table, cases, model.plans, final.explanation),
-        held_out_rows=len(evidence.judged),
-        split=judged_by,
-        method=task.describe(),
-        metrics={
-            "effect": mean_of(nuisance.effects(), cases.groups),
-            "raw_effect": nuisance.raw_difference(cases.groups),
-            "qini": qini(effects, ranking, groups),
-            "unadjusted_qini": qini(raw_effects, ranking, groups),
-            "qini_over_risk": qini(effects, ranking, groups, rival=by_risk),
-        },
-        notes=notes,
-        score_spread=Spread.of(pd.Series(model.uplift(sample))),
-        fidelity=final.fidelity,
-        randomised=task.randomised,
-        counts_after=final.fitted.counts_after,
-        selection=final.fitted.selection,
-        verdict=verdict,
-        overlap=overlap(cases.frame, nuisance),
-        curve=qini_curve(effects, ranking, groups),
-        risk_curve=qini_curve(effects, by_risk, groups),
-        unadjusted_curve=qini_curve(raw_effects, ranking, groups),
-        deciles=deciles(effects, ranking, groups, held_out.treated),
-        top_decile=ranking.top_tenth(probabilities),
-        everyone=probabilities.mean(axis=0).tolist(),
-    )
-    if verdict.comparable:
-        return summary
-    # With a tiny arm or thin overlap, adjusted figures come with narrow intervals and are wrong.
-    blank = dict.fromkeys(("effect", "qini", "qini_over_risk"), Estimate())
-    return summary.but(metrics=summary.metrics | blank, curve=None, risk_curve=None, deciles=[])
+class UpliftSummary(Summary):
+    class_counts: list[int]  # the controls' bad and good outcomes, then the treated's
+    counts_after: list[int] | None  # once resampled
+    randomised: bool  # said to be, and not contradicted by the data
+    fidelity: float  # of the imitation behind the importances
+    selection: Selection | None
+    verdict: Verdict
+    overlap: Overlap
+    # The adjusted curves and deciles are absent where the arms cannot be compared.
+    risk_curve: QiniCurve | None  # of treating the highest risk first
+    curve: QiniCurve | None
+    unadjusted_curve: QiniCurve
+    deciles: list[Estimate]
+    top_decile: list[float]  # the mean chance of each arm and outcome
+    everyone: list[float]  # the same over all rows
 
-
-def _four_class(scores: UpliftScores, nuisance: Nuisance) -> Floats:
-    if scores.probabilities is not None:
-        return scores.probabilities
-    treated, base = nuisance.propensity, nuisance.if_untreated
-    helped = np.clip(base + scores.uplift, 0, 1)
-    control = 1 - treated
-    return np.column_stack(
-        [control * (1 - base), control * base, treated * (1 - helped), treated * helped]
-    )
+    @property
+    def curves(self) -> dict[str, QiniCurve]:
+        """The Qini curves to show, by name."""
+        if self.curve and self.risk_curve:
+            return {"By uplift": self.curve, "By risk": self.risk_curve}
+        return {"By uplift, unadjusted": self.unadjusted_curve}

@@ -1,24 +1,18 @@
 """A new file with its scores, and how it compares with the training rows."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
-from ...base.errors import UserError, counted, quoted
+from ...base.errors import quoted
 from ...base.reporter import collecting_notes, note, progress
-from ...data.reading.spelling import fold
 from ...data.settings import ReadSettings
 from ...data.table import Table
-from ...data.target import class_of_rows
-from ...engine.result import Result, RiskResult
+from ...engine.result import Reasons, Result
 from ...evaluation.drift import FEWEST_ROWS, SHIFTED
-from ...evaluation.intervals import Bootstrap, Estimate
-from ...evaluation.metrics import Predictions, estimates, measure
-from ...evaluation.thresholds import decide
-from ...present.exports import csv_download, excel_bytes
-from .scores import Reasons, beside_typed, read_for_scoring, scores
+from ...evaluation.intervals import Estimate
+from ...present.exports import beside_typed, csv_download, excel_bytes
+from .scores import read_for_scoring, scores
 
 ROWS_SHOWN = 10
 SCORE = "(the score)"
@@ -104,40 +98,4 @@ def _checks(result: Result, table: Table, added: pd.DataFrame) -> Checks:
                 "These differ a lot from the training rows, so check their units and meaning: "
                 f"{quoted(shifted)}."
             )
-    return Checks(
-        drift, _performance(result, table, added) if isinstance(result, RiskResult) else {}
-    )
-
-
-def _performance(result: RiskResult, table: Table, added: pd.DataFrame) -> dict[str, Estimate]:
-    target, labels = result.task.target, np.full(len(table), -1)
-    with suppress(UserError):
-        column = table.column(target.column)
-        if not target.cuts:
-            spelt = {fold(level): level for level in table.labels(column).cat.categories}
-            sides = ("events", "non_events", "classes")
-            target = target.but(
-                **{side: [spelt.get(fold(v), v) for v in getattr(target, side)] for side in sides}
-            )
-        labels = class_of_rows(table, target)
-    known = labels >= 0
-    if len(np.unique(labels[known])) < len(target.groups):
-        return {}
-    if (table.digest, table.settings.sheet) == (
-        result.summary.data_digest,
-        result.recipe.read.sheet,
-    ):
-        note(
-            "This is the training file, so its risks are not held out and no performance is given."
-        )
-        return {}
-    note(
-        f"Performance is measured on the {counted(int(known.sum()), 'row')} with an outcome. Any "
-        "that were also in training flatter it."
-    )
-    risks = added.iloc[:, : len(target.classes) or 1].to_numpy()[known]
-    probabilities = risks if target.classes else np.column_stack([1 - risks, risks])
-    predictions = Predictions(
-        labels[known], probabilities, decide(probabilities, result.model.threshold)
-    )
-    return estimates(measure(predictions, Bootstrap(np.arange(known.sum()))).overall)
+    return Checks(drift, result.performance(table, added))

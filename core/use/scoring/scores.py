@@ -1,28 +1,16 @@
 """Scoring a new file with a fitted model."""
 
-from typing import Literal
-
-import numpy as np
 import pandas as pd
 
-from ...base.errors import UserError, counted, duration, quoted
-from ...base.reporter import announce, note
+from ...base.errors import UserError, counted, quoted
+from ...base.reporter import note
 from ...data.preparation import CategoryPlan
 from ...data.reading.read import read_table
 from ...data.reading.spelling import fold
 from ...data.settings import Kind, ReadSettings, merged_codes
 from ...data.table import Table
-from ...engine.result import Result, RiskResult, UpliftResult
-from ...evaluation.thresholds import decide
-from ...tasks.risk.points import card_of, card_scores
-from ...tasks.risk.reasons import expected_seconds, reasons
-from ...tasks.uplift.targeting.valuation import KINDS, kinds_of
+from ...engine.result import Reasons, Result
 from .conforming import as_in_training
-
-# "quick" means for flagged rows, unless that would take long.
-Reasons = Literal["quick", "flagged", "all", "none"]
-QUICK_SECONDS = 15
-FLAGGED, PASSED = "flagged", "not flagged"
 
 
 def read_for_scoring(
@@ -47,54 +35,7 @@ def scores(result: Result, table: Table, which: Reasons = "none") -> pd.DataFram
     for text in table.notes:
         note(text)
     _note_surprises(result, table)
-    if isinstance(result, UpliftResult):
-        uplift, risk = result.model.uplift(table.frame), result.model.risk(table.frame)
-        kinds = np.array(KINDS)[kinds_of(uplift, risk)]
-        return pd.DataFrame({"uplift": uplift, "risk if untreated": risk, "kind": kinds})
-    added = _risks(result, table)
-    if buckets := result.model.buckets:
-        added["bucket"] = buckets.added_to(table.frame)[buckets.column].to_numpy()
-    if card_of(result.model):
-        added["score"] = card_scores(result.model, table.frame)
-    return added if which == "none" else added.join(_reasons(result, table, added, which))
-
-
-def beside_typed(table: Table, added: pd.DataFrame) -> pd.DataFrame:
-    """Every input row with its cells as typed, then the added columns."""
-    typed = table.typed()
-    names = [f"{name} (input)" if name in added.columns else name for name in typed.columns]
-    return pd.concat([typed.set_axis(names, axis="columns"), added], axis="columns")
-
-
-def _risks(result: RiskResult, table: Table) -> pd.DataFrame:
-    probabilities = result.model.probabilities(table.frame)
-    decisions = decide(probabilities, result.model.threshold)
-    classes = result.summary.classes
-    if len(classes) == 2:
-        decision = np.where(decisions, FLAGGED, PASSED)
-        return pd.DataFrame({"risk": probabilities[:, 1], "decision": decision})
-    added = pd.DataFrame(probabilities, columns=[f"probability of {name}" for name in classes])
-    return added.assign(predicted=np.array(classes)[decisions])
-
-
-def _reasons(result: RiskResult, table: Table, added: pd.DataFrame, which: Reasons) -> pd.DataFrame:
-    rows = (
-        table.frame
-        if which == "all" or "decision" not in added
-        else table.frame[added["decision"] == FLAGGED]
-    )
-    seconds = expected_seconds(result.model, len(rows))
-    doing = f"Finding reasons for {counted(len(rows), 'row')} takes {duration(seconds)}"
-    if which == "quick" and seconds > QUICK_SECONDS:
-        note(
-            f"{doing}, so none are given; ask for them with --reasons flagged, or in the app "
-            "under Reasons."
-        )
-        return pd.DataFrame(index=added.index)
-    if surrogate := result.model.classifier.surrogate:
-        note(f"The reasons are approximate. {surrogate.describe()}")
-    announce(f"{doing}.")
-    return reasons(result.model, rows, "Finding reasons")
+    return result.predictions(table.frame, which)
 
 
 def _note_surprises(result: Result, table: Table) -> None:

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from ....base.errors import counted
+from ....data.identifiers import case_name
 from ....data.table import Table
-from ....use.cases import case_name
-from ....use.scoring.scores import beside_typed
+from ....present.exports import beside_typed
 from .pilot import Pilot
 from .plan import STRATEGIES, Roster, TreatmentPlan
 from .valuation import KINDS, kinds_of, times_listed

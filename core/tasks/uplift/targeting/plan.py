@@ -8,9 +8,9 @@ import numpy as np
 from ....base.arrays import Flags, Floats, Integers
 from ....data.table import Table
 from ....data.target import class_of_rows
-from ....engine.result import UpliftResult
 from ....evaluation.intervals import Estimate
 from ....evaluation.qini import Ranking
+from ..result import UpliftResult
 from .segments import Segment, find_segments
 from .valuation import EffectByRank, Queue, Stakes, rescaled
 

@@ -1,0 +1,81 @@
+"""Lai's generalised weighted uplift method: arm and outcome become four classes to predict."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...base.arrays import Floats, Integers
+from ...data.dataset import Labelled
+from ..balance.sizes import parse_sizes
+from ..models.forms import Scorer
+from .base import Effect
+
+# The dataset's strata, in their order: control or treated, by bad or good outcome.
+CLASSES = ("CN", "CR", "TN", "TR")
+
+
+@dataclass(frozen=True)
+class LgwumLearner:
+    random_state: int = 0
+
+    def as_classes(self, dataset: Labelled) -> Labelled:
+        return replace(dataset, outcome=dataset.strata, arm=None)
+
+    def resampler(self, sampler: Any) -> "PerArm":
+        return PerArm(sampler)
+
+    def effect(self, scorer: Scorer) -> "FourClass":
+        """Calibration on rows at their natural balance has undone any resampling."""
+        return FourClass(scorer)
+
+
+@dataclass(frozen=True, eq=False)
+class FourClass(Effect):
+    """LGWUM, with each row's own P(T|x) = P(TR|x) + P(TN|x) and P(C|x) likewise:
+
+    ½ [(P(TR|x) − P(TN|x)) / P(T|x) + (P(CN|x) − P(CR|x)) / P(C|x)]
+
+    which comes to the chance of a good outcome if treated less the chance if not.
+    """
+
+    scorer: Scorer
+
+    def uplift(self, X: Floats) -> Floats:
+        return uplift_of(self.joint(X))
+
+    def joint(self, X: Floats) -> Floats:
+        return self.scorer.probabilities(X)
+
+    @property
+    def holds_rows(self) -> bool:
+        return self.scorer.holds_rows
+
+
+def uplift_of(probabilities: Floats) -> Floats:
+    control_bad, control_good, treated_bad, treated_good = np.maximum(probabilities, 1e-12).T
+    untreated = control_good / (control_good + control_bad)
+    return np.asarray(treated_good / (treated_good + treated_bad) - untreated)
+
+
+@dataclass(frozen=True)
+class PerArm:
+    """Resamples the treated and the controls apart, so that no made row mixes the two."""
+
+    sampler: Any
+
+    def fit_resample(self, X: Floats, y: Integers) -> tuple[Floats, Integers]:
+        from sklearn.base import clone
+
+        sizes: list[str] = []
+        if text := self.sampler.sizes.strip():
+            counts = np.bincount(y, minlength=len(CLASSES))
+            sizes = list(map(str, parse_sizes(text, counts, f"for {', '.join(CLASSES)}")))
+        treated, good = np.divmod(y, 2)
+        inputs, labels = [], []
+        for arm in (0, 1):
+            sampler = clone(self.sampler).set_params(sizes=", ".join(sizes[2 * arm : 2 * arm + 2]))
+            made, outcomes = sampler.fit_resample(X[treated == arm], good[treated == arm])
+            inputs.append(made)
+            labels.append(2 * arm + outcomes)
+        return np.vstack(inputs), np.concatenate(labels)
