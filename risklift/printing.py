@@ -2,17 +2,12 @@
 
 import json
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from .core.base.reporter import Reporter
-from .core.data.table import Table
-from .core.evaluation.intervals import Estimate, finite
-
-if TYPE_CHECKING:
-    from .core.engine.comparison import AnyComparison
-    from .core.engine.result import Result
+from .core.evaluation.intervals import Estimate
 
 
 def reporter() -> Reporter:
@@ -27,44 +22,6 @@ def reporter() -> Reporter:
             print(value, file=sys.stderr)
 
     return Reporter(on_progress=step, on_publish=news)
-
-
-def table_answer(table: Table) -> dict[str, Any]:
-    columns = [
-        {"name": name, "kind": column.kind, "missing": column.missing, "distinct": column.distinct}
-        | ({"mean": finite(table.frame[name].mean())} if column.kind == "number" else {})
-        for name, column in table.columns.items()
-    ]
-    read = table.found.model_dump(exclude_defaults=True)
-    return {"rows": len(table), "read": read, "columns": columns, "notes": list(table.notes)}
-
-
-def result_answer(result: "Result") -> dict[str, Any]:
-    answer = {
-        "finding": result.finding(),
-        "rows": result.summary.rows,
-        "features": result.summary.features,
-        "metrics": {name: estimate.model_dump() for name, estimate in result.metrics.items()},
-        "notes": list(result.notes),
-    }
-    return answer | result.facts()
-
-
-def comparison_answer(comparison: "AnyComparison") -> dict[str, Any]:
-    from .core.present.comparison_tables import comparison_finding, failures, leaderboard_rows
-
-    comparison.log_faults()
-    kept = {"error", "metrics", "behind", "seconds"}
-    return {
-        "finding": comparison_finding(comparison, comparison.headline),
-        "leaderboard": leaderboard_rows(comparison, comparison.headline),
-        "cells": [
-            {"label": cell.label, "stage": cell.stage.model_dump(mode="json")}
-            | cell.model_dump(mode="json", include=kept)
-            for cell in comparison.cells
-        ],
-        "notes": [*failures(comparison), *comparison.notes],
-    }
 
 
 def show(answer: dict[str, Any], as_json: bool) -> None:

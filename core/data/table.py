@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..base.errors import UserError, quoted
 from ..base.reporter import collecting_notes
-from .reading.cells import read_cells
+from .reading.cells import Source, read_cells
 from .reading.spelling import fold, natural_key, number_label
 from .settings import Kind, ReadSettings
 
@@ -32,7 +32,7 @@ class Table:
     """
 
     name: str
-    source: bytes
+    source: Source
     digest: str  # SHA-256 of the source
     settings: ReadSettings  # as the user gave them
     found: ReadSettings  # with everything that was worked out filled in

@@ -54,6 +54,11 @@ class Comparison(Generic[C]):
     def headline(self) -> str:
         return next(iter(self.metrics))
 
+    def name_of(self, cell: C) -> str:
+        """Its label, with its place among any cells that differ from it only in options."""
+        alike = [one.task for one in self.cells if one.label == cell.label]
+        return cell.label if len(alike) == 1 else f"{cell.label} ({alike.index(cell.task) + 1})"
+
     def ranked(self, metric: str | None = None) -> list[C]:
         """The cells that did not fail, best first."""
         scored = [cell for cell in self.cells if not cell.error]

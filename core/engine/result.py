@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
 from ..base.arrays import Floats
+from ..base.errors import UserError
 from ..base.values import Value
 from ..base.versions import installed_versions
 from ..data.dataset import AnyDataset
@@ -56,6 +57,15 @@ class Explanation:
         return {
             self.frame.columns[i]: float(weights[i]) for i in np.argsort(-weights, kind="stable")
         }
+
+
+class Attribution(NamedTuple):
+    """For each row and output, the base and the columns' contributions add up to its score."""
+
+    inputs: pd.DataFrame
+    contributions: Floats  # rows × outputs × columns
+    base: Floats  # rows × outputs
+    outputs: list[str]
 
 
 def common_fields(table: Table, dataset: AnyDataset, plans: Sequence[Plan]) -> dict[str, Any]:
@@ -124,6 +134,17 @@ class Result:
             for name, one in self.metrics.items()
         ]
         return [Section(FINDING).text(self.finding()), Section(RESULTS).table(rows)]
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The summary's detail as tables of numbers, by name."""
+        return {}
+
+    def held_out(self) -> pd.DataFrame:
+        """Predictions from models that did not train on the row, by its position in the table."""
+        raise UserError("This kind of model keeps no held-out predictions.")
+
+    def attribution(self, frame: pd.DataFrame) -> "Attribution":
+        raise UserError("This kind of model has no SHAP values.")
 
     def is_sound(self) -> bool:
         """Whether the model scores a blank row as its summary promises. It may raise instead."""

@@ -22,7 +22,7 @@ def _who_leads(comparison: AnyComparison, metric: str) -> str:
         return "No cell has finished."
     best, ties = ranked[0], sum(cell.ties_for_the_lead(metric) for cell in ranked[1:])
     opening = (
-        f"{best.label} leads on {comparison.metrics[metric].label} with "
+        f"{comparison.name_of(best)} leads on {comparison.metrics[metric].label} with "
         f"{best.metrics[metric].text()}"
     )
     if len(ranked) == 1:
@@ -45,7 +45,7 @@ def leaderboard_rows(comparison: AnyComparison, metric: str) -> Rows:
     others = [name for name in comparison.metrics if name not in (metric, *_ONLY_IF_ASKED)][:3]
     return [
         {
-            "Cell": cell.label,
+            "Cell": comparison.name_of(cell),
             comparison.metrics[metric].label: cell.metrics[metric].text(),
             "Gap to the leader": standing(cell, metric, not place),
             **{
@@ -59,4 +59,8 @@ def leaderboard_rows(comparison: AnyComparison, metric: str) -> Rows:
 
 
 def failures(comparison: AnyComparison) -> list[str]:
-    return [f"{cell.label} failed. {cell.error}" for cell in comparison.cells if cell.error]
+    return [
+        f"{comparison.name_of(cell)} failed. {cell.error}"
+        for cell in comparison.cells
+        if cell.error
+    ]

@@ -60,6 +60,9 @@ def excel_bytes(frame: pd.DataFrame) -> bytes:
 
 def beside_typed(table: Table, added: pd.DataFrame) -> pd.DataFrame:
     """Every input row with its cells as typed, then the added columns."""
-    typed = table.typed()
-    names = [f"{name} (input)" if name in added.columns else name for name in typed.columns]
-    return pd.concat([typed.set_axis(names, axis="columns"), added], axis="columns")
+    return beside(table.typed(), added)
+
+
+def beside(inputs: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
+    names = [f"{name} (input)" if name in added.columns else name for name in inputs.columns]
+    return pd.concat([inputs.set_axis(names, axis="columns"), added], axis="columns")

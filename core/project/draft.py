@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from ..base.arrays import Integers
 from ..base.errors import UserError, counted
+from ..data.reading.cells import Source
 from ..data.reading.read import read_table
 from ..data.roles import ColumnRole, Role, suggest_roles, with_overrides
 from ..data.samples import Sample
@@ -42,7 +43,7 @@ SELECTOR_GRID = Grid(
 )
 
 
-def read_usable(source: bytes, name: str, settings: ReadSettings) -> Table:
+def read_usable(source: Source, name: str, settings: ReadSettings) -> Table:
     table = read_table(source, name, settings)
     if len(table) < MIN_ROWS:
         raise UserError(

@@ -20,9 +20,16 @@ def recipe_text(recipe: Recipe) -> str:
 
 def open_recipe(source: bytes) -> Recipe:
     try:
-        return read_recipe(tomllib.loads(source.decode("utf-8-sig")), Context(typed_by_hand=True))
+        document = tomllib.loads(source.decode("utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise UserError(f"The recipe is not valid TOML in UTF-8 ({error}); mend it.") from None
+    return typed_recipe(document)
+
+
+def typed_recipe(document: Document) -> Recipe:
+    """One that a person may have written, so that every slip is named."""
+    try:
+        return read_recipe(document, Context(typed_by_hand=True))
     except SchemaError as error:
         raise wrong_setting(error.problem, error.place) from None
 

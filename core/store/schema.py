@@ -40,6 +40,8 @@ class _Plain:
     """Text, numbers, and lists and tables of them. The class that receives them checks them."""
 
     def write(self, value: Any, context: Context) -> Any:
+        if isinstance(value, tuple):
+            return list(value)
         return value.isoformat() if isinstance(value, date) else value
 
     def read(self, stored: Any, context: Context) -> Any:
@@ -70,7 +72,7 @@ class ListOf:
         return [self.item.write(one, context) for one in value]
 
     def read(self, stored: Any, context: Context) -> Any:
-        items = enumerate(_expected(stored, list))
+        items = enumerate(stored if isinstance(stored, tuple) else _expected(stored, list))
         return tuple(_read_at(place, self.item, one, context) for place, one in items)
 
 

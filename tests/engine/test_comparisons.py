@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import risklift
 from risklift.core.base.errors import UserError
 from risklift.core.base.reporter import Reporter, reporting
 from risklift.core.data.buckets import parse_cuts, suggest_buckets
@@ -14,13 +15,12 @@ from risklift.core.engine.run import run
 from risklift.core.engine.stage import Choice
 from risklift.core.methods.selection.trace import Trace
 from risklift.core.store.model_file import model_bytes, open_model
-from risklift.core.store.recipe_file import open_recipe, recipe_text
+from risklift.core.store.recipe_file import open_recipe, recipe_document, recipe_text
 from risklift.core.tasks.risk import fit as steps
 from risklift.core.tasks.risk.cell import RiskCell
 from risklift.core.tasks.risk.task import FirstStage, RiskTask
 from risklift.core.tasks.risk.two_stage import fit_first
 from risklift.core.use.scoring.scores import scores
-from risklift.printing import comparison_answer
 from tests.examples import BAD, loans, risk_recipe, stage, table_of
 
 
@@ -70,7 +70,7 @@ def test_a_fault_in_a_cell_is_logged_by_place_without_its_message(monkeypatch, c
         raise KeyError("a " + "private value")
 
     monkeypatch.setattr(steps, "fit", faulty_fit)
-    comparison_answer(compare(risk_recipe(), table_of(loans(200))))
+    risklift.compare(recipe_document(risk_recipe()), loans(200))
     assert "faulty_fit" in caplog.text
     assert "KeyError" in caplog.text
     assert "a private value" not in caplog.text

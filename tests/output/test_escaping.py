@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
+from risklift.api.files import write_whole
 from risklift.core.base.errors import UserError
 from risklift.core.present.escaping import for_chart, for_markdown
 from risklift.core.present.exports import csv_download
-from risklift.files import write_whole
 
 AWKWARD = ["![x](http://a.test/x)", "<b>bold</b>", "*a* _b_ `c`", "# 1. > $x$", "a &amp; b", "%{x}"]
 

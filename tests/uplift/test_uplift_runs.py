@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from risklift import Result
 from risklift.core.base.errors import UserError
 from risklift.core.data.reading.read import read_path
 from risklift.core.data.splits import Split
@@ -17,7 +18,6 @@ from risklift.core.store.model_file import model_bytes, open_model
 from risklift.core.tasks.uplift import findings
 from risklift.core.tasks.uplift.study_grid import study_grid
 from risklift.core.tasks.uplift.task import UpliftTask
-from risklift.printing import result_answer
 from tests.examples import staff, table_of, uplift_recipe
 
 
@@ -222,7 +222,7 @@ def test_a_false_claim_of_randomisation_changes_neither_the_model_nor_the_grid(m
 def test_arms_that_cannot_be_compared_get_no_adjusted_figures():
     result = run(uplift_recipe(), table_of(staff(600, steering=6)[0]))
     assert "too unalike" in result.summary.verdict.doubts
-    metrics = result_answer(result)["metrics"]
+    metrics = Result(result).to_dict()["metrics"]
     blank = [name for name, one in metrics.items() if set(one.values()) == {None}]
     assert blank == ["effect", "qini", "qini_over_risk"]
     for summary in (result.summary, open_model(model_bytes(result)).summary):

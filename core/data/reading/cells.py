@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-import pyarrow as pa
+import pandas as pd
 import pyarrow.compute as pc
 
 from ...base.errors import UserError
@@ -10,14 +10,9 @@ from ..limits import check_file_size, check_shape
 from ..settings import ReadSettings
 from .delimited import read_delimited
 from .ends import data_rows
+from .frames import frame_columns
+from .grid import TypedColumn
 from .workbook import is_workbook, read_workbook
-
-
-@dataclass(frozen=True)
-class TypedColumn:
-    header: str
-    cells: pa.ChunkedArray
-    stored_numbers: bool  # a workbook held these as numbers, so a point is a decimal point
 
 
 @dataclass(frozen=True)
@@ -27,7 +22,12 @@ class Cells:
     sheets: tuple[str, ...]
 
 
-def read_cells(source: bytes, settings: ReadSettings) -> Cells:
+Source = bytes | pd.DataFrame
+
+
+def read_cells(source: Source, settings: ReadSettings) -> Cells:
+    if isinstance(source, pd.DataFrame):
+        return Cells(frame_columns(source), settings.but(header_line=1), ())
     check_file_size(len(source))
     grid = (read_workbook if is_workbook(source) else read_delimited)(source, settings)
     width = grid.cells.num_columns

@@ -6,7 +6,7 @@ from itertools import islice
 
 import pyarrow as pa
 
-from ..settings import ReadSettings
+from ..settings import Kind, ReadSettings
 from .layout import Row
 
 _BATCH_CELLS = 200_000
@@ -30,3 +30,12 @@ def stack_rows(rows: Iterator[list[str]], width: int) -> pa.Table:
         even = (row if len(row) == width else (row + [""] * width)[:width] for row in batch)
         batches.append(pa.record_batch(list(zip(*even, strict=True)), schema=schema))
     return pa.Table.from_batches(batches, schema)
+
+
+@dataclass(frozen=True)
+class TypedColumn:
+    header: str
+    cells: pa.ChunkedArray
+    stored_numbers: bool  # a workbook held these as numbers, so a point is a decimal point
+    kind: Kind | None = None  # if its source settles it
+    is_text: bool = False  # its source could have held these as numbers, and did not

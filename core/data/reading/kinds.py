@@ -26,6 +26,7 @@ _POSTCODE_NAME = re.compile(r"\b(zip|zip ?code|post ?code|postal|plz)\b")
 _DATE_NAME = re.compile(r"\b((?<!\bto )date|dt|dob|datum)\b")  # "paid to date" is an amount
 _PACKED_DATE = rf"^(19|20)\d{{6}}$|{SERIAL_DAY}"
 
+_PLAIN_NUMBER = r"^-?\d+(\.\d+)?$"
 _ODD_SHARE = 0.05  # of cells that may be unreadable in a column of numbers or dates
 _FEW_LEVELS = 20
 _FEW_PEOPLE = 10
@@ -39,6 +40,7 @@ class Parsed:
     vocabulary: Vocabulary
     readings: Readings | None = None  # for numbers and dates
     markers: tuple[str, ...] = ()  # texts such as "N/A" that were taken to mean missing
+    kept_as_text: bool = False  # in a file it would have been a number
 
 
 def parse_as(kind: Kind, vocabulary: Vocabulary) -> Parsed:
@@ -49,8 +51,11 @@ def parse_as(kind: Kind, vocabulary: Vocabulary) -> Parsed:
     return Parsed(kind, vocabulary, parse(vocabulary.texts))
 
 
-def parse_as_found(header: str, vocabulary: Vocabulary) -> Parsed:
-    """The column, read as the kind that suits it. Constants are spotted once it has values."""
+def parse_as_found(header: str, vocabulary: Vocabulary, is_text: bool = False) -> Parsed:
+    """The column, read as the kind that suits it. Constants are spotted once it has values.
+
+    Plain numbers that were chosen to be text stay so; "13.5%" or "36 months" could be nothing else.
+    """
     words = " ".join(re.findall(r"[^\W_]+|#", re.sub(r"([a-z])([A-Z])", r"\1 \2", header))).lower()
     sample = _sample(vocabulary.texts)
     is_packed_date = _DATE_NAME.search(words) and _all_match(sample, _PACKED_DATE)
@@ -58,7 +63,11 @@ def parse_as_found(header: str, vocabulary: Vocabulary) -> Parsed:
         parsed = parse_as("number", vocabulary)
         if _fits(parsed):
             kind = _kind_of_digits(words, parsed)
-            return parsed if kind == "number" else parse_as(kind, vocabulary)
+            if kind != "number":
+                return parse_as(kind, vocabulary)
+            if not (is_text and _all_match(vocabulary.texts, _PLAIN_NUMBER)):
+                return parsed
+            return Parsed(_kind_of_text(words, vocabulary, sample), vocabulary, kept_as_text=True)
     could_be_dates = pc.any(pc.match_substring_regex(sample, DATE_LIKE)).as_py()
     if could_be_dates and _share_readable(parse_dates(sample)) > 0.5:
         parsed = parse_as("date", vocabulary)

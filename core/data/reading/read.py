@@ -15,9 +15,11 @@ from ...base.reporter import checkpoint, collecting_notes, note
 from ..limits import check_file_size
 from ..settings import Kind, ReadSettings, SettingNeededError
 from ..table import Column, Table
-from .cells import TypedColumn, read_cells
+from .cells import Source, read_cells
 from .columns import Read, as_constant, is_constant, measured_column, text_column
 from .conventions import Conventions
+from .frames import frame_digest
+from .grid import TypedColumn
 from .kinds import Parsed, parse_as, parse_as_found
 from .names import name_columns
 from .vocabulary import Vocabulary
@@ -42,12 +44,12 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_table(
-    source: bytes,
+    source: Source,
     name: str,
     settings: ReadSettings | None = None,
     expected: Mapping[str, Kind] | None = None,
 ) -> Table:
-    """Read a CSV file or a workbook.
+    """Read a CSV file, a workbook or a DataFrame.
 
     For a file to be scored, `expected` gives the training file's names and kinds. Those columns
     take that name and kind, and doubt about any other column does not stop the read.
@@ -56,7 +58,7 @@ def read_table(
     kinds = {**settings.kinds, **(expected or {})}
     # Arrow and hashlib release the interpreter's lock, so threads do run side by side.
     with collecting_notes() as notes, ThreadPoolExecutor(_THREADS) as threads:
-        digest = threads.submit(sha256, source)
+        digest = threads.submit(_digest, source)
         cells = read_cells(source, settings)
         names = name_columns([column.header for column in cells.columns], kinds)
         codes = [settings.missing_codes.get(column, ()) for column in names]
@@ -86,7 +88,7 @@ def read_table(
     return Table(
         name=name,
         source=source,
-        digest=digest.result().hexdigest(),
+        digest=digest.result(),
         settings=settings,
         found=conventions.found(),
         frame=pd.DataFrame(values, copy=False),
@@ -94,6 +96,10 @@ def read_table(
         notes=tuple(notes),
         sheets=cells.sheets,
     )
+
+
+def _digest(source: Source) -> str:
+    return frame_digest(source) if isinstance(source, pd.DataFrame) else sha256(source).hexdigest()
 
 
 def _show_guessed_letters(
@@ -115,7 +121,10 @@ def _show_guessed_letters(
 
 def _parse(typed: TypedColumn, kind: Kind | None, codes: Sequence[str]) -> Parsed:
     vocabulary = Vocabulary.of(typed.cells).without([code.strip() for code in codes])
-    parsed = parse_as(kind, vocabulary) if kind else parse_as_found(typed.header, vocabulary)
+    if kind := kind or typed.kind:
+        parsed = parse_as(kind, vocabulary)
+    else:
+        parsed = parse_as_found(typed.header, vocabulary, typed.is_text)
     markers = vocabulary.examples(vocabulary.present & ~parsed.vocabulary.present)
     return replace(parsed, markers=tuple(sorted(markers)))
 
@@ -127,6 +136,8 @@ def _column(
         note(f"In “{name}”, {quoted(codes)} counted as missing, as you chose.")
     if parsed.markers:
         note(f"Cells that hold {quoted(parsed.markers)} counted as missing.")
+    if parsed.kept_as_text:
+        note(f"“{name}” holds numbers as text, and stays text; convert it if they are amounts.")
     if parsed.readings is None:
         return text_column(name, parsed.kind, parsed.vocabulary)
     values = conventions.values(name, parsed, typed.stored_numbers)

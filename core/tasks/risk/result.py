@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...base.reporter import note
 from ...data.table import Table
-from ...engine.result import Reasons, Result
+from ...engine.result import Attribution, Reasons, Result
 from ...engine.section import Section
 from ...evaluation.intervals import Estimate
-from . import findings, scoring, tables
+from . import findings, frames, scoring, tables
 from .evidence import RiskEvidence
 from .model import RiskModel
 from .summary import RiskSummary
@@ -59,6 +60,21 @@ class RiskResult(Result):
         from .report import sections  # it loads Plotly
 
         return sections(self)
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return frames.tables(self.model, self.summary)
+
+    def held_out(self) -> pd.DataFrame:
+        assert self.evidence is not None
+        return frames.held_out(self.evidence, self.summary.classes)
+
+    def attribution(self, frame: pd.DataFrame) -> Attribution:
+        classifier, inputs = self.model.classifier, self.model.inputs(frame)
+        if classifier.surrogate:
+            note(classifier.surrogate.describe())
+        contributions = classifier.contributions(inputs)
+        base = classifier.explained_raw(inputs) - contributions.sum(axis=2)
+        return Attribution(inputs, contributions, base, self.summary.classes[-base.shape[1] :])
 
     def is_sound(self) -> bool:
         blank = pd.DataFrame({plan.name: [np.nan] for plan in self.model.plans})

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from ...base.arrays import Floats, Integers
 from ...base.errors import UserError, counted, duration
 from ...base.reporter import announce, note
 from ...data.reading.spelling import fold
@@ -30,18 +31,20 @@ def predictions(
     model: RiskModel, classes: list[str], frame: pd.DataFrame, which: Reasons
 ) -> pd.DataFrame:
     probabilities = model.probabilities(frame)
-    decisions = decide(probabilities, model.threshold)
-    if len(classes) == 2:
-        decision = np.where(decisions, FLAGGED, PASSED)
-        added = pd.DataFrame({"risk": probabilities[:, 1], "decision": decision})
-    else:
-        added = pd.DataFrame(probabilities, columns=[f"probability of {name}" for name in classes])
-        added["predicted"] = np.array(classes)[decisions]
+    added = risk_columns(probabilities, decide(probabilities, model.threshold), classes)
     if buckets := model.buckets:
         added["bucket"] = buckets.added_to(frame)[buckets.column].to_numpy()
     if card_of(model):
         added["score"] = card_scores(model, frame)
     return added if which == "none" else added.join(_reasons(model, frame, added, which))
+
+
+def risk_columns(probabilities: Floats, decisions: Integers, classes: list[str]) -> pd.DataFrame:
+    if len(classes) == 2:
+        decision = np.where(decisions, FLAGGED, PASSED)
+        return pd.DataFrame({"risk": probabilities[:, 1], "decision": decision})
+    added = pd.DataFrame(probabilities, columns=[f"probability of {name}" for name in classes])
+    return added.assign(predicted=np.array(classes)[decisions])
 
 
 def _reasons(

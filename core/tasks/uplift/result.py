@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...engine.result import Reasons, Result
+from ...engine.result import Attribution, Reasons, Result
 from ...engine.section import Section
-from . import findings
+from . import findings, frames
+from .attribution import attribution
 from .evidence import UpliftEvidence
 from .model import UpliftModel
 from .summary import UpliftSummary
@@ -42,3 +43,13 @@ class UpliftResult(Result):
         from .report import sections  # it loads Plotly
 
         return sections(self)
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return frames.tables(self.summary)
+
+    def held_out(self) -> pd.DataFrame:
+        assert self.evidence is not None
+        return frames.held_out(self.evidence)
+
+    def attribution(self, frame: pd.DataFrame) -> Attribution:
+        return attribution(self.model, frame)

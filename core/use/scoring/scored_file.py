@@ -6,6 +6,7 @@ import pandas as pd
 
 from ...base.errors import quoted
 from ...base.reporter import collecting_notes, note, progress
+from ...data.reading.cells import Source
 from ...data.settings import ReadSettings
 from ...data.table import Table
 from ...engine.result import Reasons, Result
@@ -38,7 +39,7 @@ class ScoredFile:
     def of(
         cls,
         result: Result,
-        source: bytes,
+        source: Source,
         name: str,
         settings: ReadSettings,
         which: Reasons,
@@ -58,7 +59,7 @@ class ScoredFile:
 
 
 def score_file(
-    result: Result, source: bytes, name: str, settings: ReadSettings, which: Reasons
+    result: Result, source: Source, name: str, settings: ReadSettings, which: Reasons
 ) -> tuple[Table, pd.DataFrame, Checks]:
     """The file's table, the columns that scoring adds, and how it compares with training."""
     progress(0.1, "Reading the file")

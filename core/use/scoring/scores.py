@@ -5,6 +5,7 @@ import pandas as pd
 from ...base.errors import UserError, counted, quoted
 from ...base.reporter import note
 from ...data.preparation import CategoryPlan
+from ...data.reading.cells import Source
 from ...data.reading.read import read_table
 from ...data.reading.spelling import fold
 from ...data.settings import Kind, ReadSettings, merged_codes
@@ -14,7 +15,7 @@ from .conforming import as_in_training
 
 
 def read_for_scoring(
-    result: Result, source: bytes, name: str, settings: ReadSettings | None = None
+    result: Result, source: Source, name: str, settings: ReadSettings | None = None
 ) -> Table:
     """The file with the model's columns read as they were in training, whatever its dialect."""
     expected: dict[str, Kind] = {plan.name: plan.kind for plan in result.model.plans}
@@ -34,11 +35,11 @@ def scores(result: Result, table: Table, which: Reasons = "none") -> pd.DataFram
     """The columns that scoring adds, one row for each of the table's."""
     for text in table.notes:
         note(text)
-    _note_surprises(result, table)
+    note_surprises(result, table)
     return result.predictions(table.frame, which)
 
 
-def _note_surprises(result: Result, table: Table) -> None:
+def note_surprises(result: Result, table: Table) -> None:
     """Say where the file holds what training never did."""
     for plan in result.model.plans:
         column = table.frame[plan.name]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from .core.base.errors import UserError
+from ..core.base.errors import UserError
 
 CONNECT_SECONDS = 10
 
@@ -57,7 +57,7 @@ def _same(value: Any) -> Any:
 def _on_one_thread(function: Callable[..., Any], *arguments: Any) -> Any:
     from threadpoolctl import threadpool_limits
 
-    from .core.base.threads import using_threads
+    from ..core.base.threads import using_threads
 
     # Left in force: tasks overlap in a worker, and one must not lift the limit under another.
     threadpool_limits(1)

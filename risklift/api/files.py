@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from secrets import token_hex
 
-from .core.base.errors import UserError
+from ..core.base.errors import UserError
 
 
 def write_whole(path: Path, pieces: Iterable[bytes]) -> None:

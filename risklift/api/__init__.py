@@ -1,0 +1,1 @@
+"""The Python interface, over which the command line is a thin layer. Import it from `risklift`."""

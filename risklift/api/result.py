@@ -1,0 +1,273 @@
+"""A trained model with its held-out figures, as Python users see it."""
+
+from copy import deepcopy
+from typing import TYPE_CHECKING, Any, Unpack, get_args
+
+import pandas as pd
+
+from ..core.base.errors import UserError, quoted
+from ..core.data.table import Table
+from ..core.engine import result as engine
+from ..core.present.exports import beside, beside_typed, csv_pieces
+from ..core.present.frames import metric_frame
+from ..core.store.model_file import model_bytes
+from ..core.store.recipe_file import recipe_document, recipe_text
+from ..core.use.scoring.scored_file import score_file, workbook_of
+from ..core.use.scoring.scores import note_surprises, read_for_scoring
+from .arguments import (
+    Data,
+    FilePath,
+    Reading,
+    as_path,
+    check_outputs,
+    passing_on_notes,
+    plain_errors,
+    read_settings,
+    source_of,
+)
+from .files import write_whole
+
+if TYPE_CHECKING:
+    import shap
+
+METRICS_SHOWN = 5
+
+
+class Result:
+    """A model, and how it did on rows that it did not train on.
+
+    `train`, `uplift`, `run` and `load` give one. In a notebook it shows as a table and a chart.
+
+    Attributes
+    ----------
+    finding : str
+        The answer in a sentence or two.
+    metrics : DataFrame
+        Each metric's `value`, with the `low` and `high` ends of its 95% interval.
+    importances : Series
+        Each column's mean absolute SHAP value, largest first.
+    tables : dict of DataFrame
+        The detail: confusion, curves, calibration, fairness, a scorecard, deciles and so on.
+    held_out : DataFrame
+        Each held-out row's prediction, under the data's own index. A loaded model has none.
+    method : str
+    features : list of str
+        The columns that new rows need.
+    threshold : float or None
+        The risk from which a row is flagged.
+    verdict : str or None
+        For uplift, "supported" or "unproven".
+    notes : list of str
+        What was set aside, filled in or assumed.
+    recipe : dict
+        Every setting, as `run` takes it.
+
+    Examples
+    --------
+    >>> result = risklift.train(loans, "creditability", event="bad", model="scorecard")
+    >>> list(result.metrics.columns)
+    ['value', 'low', 'high']
+    >>> "scorecard" in result.tables
+    True
+    """
+
+    def __init__(self, result: engine.Result, row_labels: "pd.Index[Any] | None" = None) -> None:
+        self._result, self._row_labels = result, row_labels
+        facts, summary = result.facts(), result.summary
+        self.finding: str = facts.get("finding") or result.finding()
+        self.metrics = metric_frame(result.metrics)
+        self.importances = pd.Series(summary.importances, name="importance", dtype=float)
+        self.method, self.features = summary.method, list(summary.features)
+        self.threshold: float | None = facts.get("threshold")
+        self.verdict: str | None = facts.get("verdict")
+        self.notes = list(result.notes)
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return self._result.tables()
+
+    @property
+    def held_out(self) -> pd.DataFrame:
+        if self._row_labels is None:
+            raise UserError("A saved model holds no rows; run its recipe for held-out predictions.")
+        found = self._result.held_out()
+        return found.set_axis(self._row_labels.take(found.index.to_numpy()))
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        return deepcopy(recipe_document(self._result.recipe))
+
+    def score(
+        self,
+        data: Data,
+        *,
+        reasons: engine.Reasons = "quick",
+        out: FilePath | None = None,
+        **reading: Unpack[Reading],
+    ) -> pd.DataFrame:
+        """Score new rows.
+
+        Parameters
+        ----------
+        data : DataFrame or path
+            It needs only the columns in `features`.
+        reasons : {"quick", "flagged", "all", "none"}, default "quick"
+            Whose top three reasons to give. "quick" is flagged rows', unless that would be slow.
+        out : path, optional
+            Also write the scores here, as CSV or, for a name ending in .xlsx, as Excel.
+        **reading
+            How to read a file, as for `read`.
+
+        Returns
+        -------
+        DataFrame
+            The data with its own index and dtypes, followed by the columns that the command line
+            adds. Its ``attrs`` hold `drift`, `metrics` if the rows have outcomes, and `notes`,
+            which also come as a `RiskliftWarning`.
+
+        Examples
+        --------
+        >>> result = risklift.train(loans[:800], "creditability", event="bad", model="logistic")
+        >>> scores = result.score(loans[800:], reasons="none")
+        >>> list(scores.columns[-2:]), int(scores.index[0])
+        (['risk', 'decision'], 800)
+        """
+        with plain_errors(), passing_on_notes() as notes:
+            if reasons not in (offered := get_args(engine.Reasons)):
+                raise UserError(f"There are no “{reasons}” reasons; choose from {quoted(offered)}.")
+            check_outputs([out], data)
+            settings = read_settings(reading)
+            table, added, checks = score_file(self._result, *source_of(data), settings, reasons)
+            if out and (path := as_path(out)).suffix.lower() == ".xlsx":
+                write_whole(path, [workbook_of(table, added)])
+            elif out:
+                write_whole(path, csv_pieces(beside_typed(table, added)))
+        given = table.source if isinstance(table.source, pd.DataFrame) else table.frame
+        scores = beside(given.reset_index(drop=True), added).set_axis(row_labels(table))
+        metrics = {name: one.model_dump() for name, one in checks.metrics.items()}
+        scores.attrs = {"drift": checks.drift, "metrics": metrics, "notes": notes}
+        return scores
+
+    def shap(self, data: Data, **reading: Unpack[Reading]) -> "shap.Explanation":
+        """Share each row's score out among its columns.
+
+        Parameters
+        ----------
+        data : DataFrame or path
+        **reading
+            How to read a file, as for `read`.
+
+        Returns
+        -------
+        shap.Explanation
+            One value for each original column. With the base value, they add up to the log-odds
+            of the risk, or to the uplift. With several classes, a last axis holds one for each.
+
+        Examples
+        --------
+        >>> result = risklift.train(loans, "creditability", event="bad", model="logistic")
+        >>> result.shap(loans[:5]).values.shape == (5, len(result.features))
+        True
+        """
+        import shap
+
+        with plain_errors(), passing_on_notes():
+            table = read_for_scoring(self._result, *source_of(data), read_settings(reading))
+            note_surprises(self._result, table)
+            inputs, values, base, outputs = self._result.attribution(table.frame)
+        one = len(outputs) == 1
+        return shap.Explanation(
+            values[:, 0] if one else values.transpose(0, 2, 1),
+            base[:, 0] if one else base,
+            data=inputs.to_numpy(dtype=object),
+            feature_names=list(inputs.columns),
+            output_names=None if one else outputs,
+        )
+
+    def save(self, path: FilePath) -> None:
+        """Save the model for `load`, the app or the command line.
+
+        Parameters
+        ----------
+        path : path
+            By custom it ends in .risklift. It is written whole or not at all.
+
+        Examples
+        --------
+        >>> risklift.train(loans, "creditability", event="bad", model="tree").save("a.risklift")
+        """
+        _write(path, model_bytes(self._result))
+
+    def save_recipe(self, path: FilePath) -> None:
+        """Save every setting as TOML, for `run`, the app or the command line.
+
+        Parameters
+        ----------
+        path : path
+
+        Examples
+        --------
+        >>> risklift.train(loans, "creditability", event="bad", model="tree").save_recipe("a.toml")
+        """
+        _write(path, recipe_text(self._result.recipe).encode())
+
+    def report(self, path: FilePath) -> None:
+        """Write the report, as one HTML page that opens offline and holds no rows.
+
+        Parameters
+        ----------
+        path : path
+
+        Examples
+        --------
+        >>> risklift.train(loans, "creditability", event="bad", model="tree").report("a.html")
+        """
+        from ..core.present.report import report  # it loads Plotly
+
+        _write(path, report(self._result).encode())
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as the command line's --json prints it.
+
+        Returns
+        -------
+        dict
+
+        Examples
+        --------
+        >>> risklift.train(loans, "creditability", event="bad", model="tree").to_dict()["rows"]
+        1000
+        """
+        result = self._result
+        return {
+            "finding": self.finding,
+            "rows": result.summary.rows,
+            "features": self.features,
+            "metrics": {name: one.model_dump() for name, one in result.metrics.items()},
+            "notes": self.notes,
+        } | result.facts()
+
+    def __repr__(self) -> str:
+        shown = self.metrics.head(METRICS_SHOWN).to_string(float_format="{:.3f}".format, na_rep="")
+        return "\n".join([self._heading, shown, *(f"note: {text}" for text in self.notes)])
+
+    def _repr_html_(self) -> str:
+        from ..core.present.notebook import card
+
+        title = "How much each column moves the score"
+        return card(
+            self._heading, self.metrics.head(METRICS_SHOWN), title, self.importances, self.notes
+        )
+
+    @property
+    def _heading(self) -> str:
+        return f"{self.method}. {self.finding}"
+
+
+def row_labels(table: Table) -> "pd.Index[Any]":
+    return (table.source if isinstance(table.source, pd.DataFrame) else table.frame).index
+
+
+def _write(path: FilePath, content: bytes) -> None:
+    check_outputs([path])
+    write_whole(as_path(path), [content])
