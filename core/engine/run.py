@@ -27,7 +27,9 @@ def run(recipe: Recipe, table: Table) -> Result:
     recipe = with_roles(recipe.but(grid=None), table)
     with collecting_notes() as notes:
         experiment = experiment_on(recipe, table)
-        with local_pool(recipe.task.fit_count(recipe.split, len(table), comparing=False)) as pool:
+        fit_count = recipe.task.fit_count(recipe.split, len(table), comparing=False)
+        # Each fit that runs at once holds its own encoded rows.
+        with local_pool(min(fit_count, recipe.split.folds + 1)) as pool:
             runner = FoldRunner(pool, experiment.dataset)
             folds = experiment.begin_run(runner)
             every = Fold(np.arange(len(experiment.dataset)), np.arange(0))

@@ -64,7 +64,10 @@ def _cast(numbers: "pd.Series[Any]") -> pa.ChunkedArray:
     """Arrow writes the shortest text that reads back as the same number."""
     if isinstance(numbers.dtype, pd.SparseDtype):
         numbers = numbers.astype(numbers.dtype.subtype)
-    return pa.chunked_array(pa.array(numbers).cast(pa.string())).fill_null("")
+    codes, distinct = numbers.factorize(use_na_sentinel=False)  # writing is slow, and most repeat
+    return pa.chunked_array(
+        [pa.array(pd.Series(distinct)).cast(pa.string()).fill_null("").take(codes)]
+    )
 
 
 def _texts(values: "pd.Series[Any]") -> pa.ChunkedArray:
