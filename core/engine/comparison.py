@@ -48,7 +48,7 @@ class Comparison(Generic[C]):
     repeats: int
     split: str
     notes: list[str]
-    caveat: str | None = None  # it belongs beside any ranking
+    caveat: str | None = None  # why no leader can be named, if none can
 
     @property
     def headline(self) -> str:

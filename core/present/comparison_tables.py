@@ -14,10 +14,8 @@ def simplest_of_the_best(comparison: Comparison[C], metric: str) -> C:
 
 
 def comparison_finding(comparison: AnyComparison, metric: str) -> str:
-    return " ".join(filter(None, [comparison.caveat, _who_leads(comparison, metric)]))
-
-
-def _who_leads(comparison: AnyComparison, metric: str) -> str:
+    if comparison.caveat:
+        return comparison.caveat
     if not (ranked := comparison.ranked(metric)):
         return "No cell has finished."
     best, ties = ranked[0], sum(cell.ties_for_the_lead(metric) for cell in ranked[1:])
@@ -30,8 +28,9 @@ def _who_leads(comparison: AnyComparison, metric: str) -> str:
     if ties:
         simplest = simplest_of_the_best(comparison, metric)
         needless = best.stage.sampler != NO_SAMPLER == simplest.stage.sampler
-        rest = f"{ties} of the other {len(ranked) - 1} cannot be told from it"
-        return f"{opening}, but {rest}{', so balancing has not clearly helped' * needless}."
+        rest = f"{ties} of the other {len(ranked) - 1}" if ranked[2:] else "the other"
+        balancing = ", so balancing has not clearly helped" * needless
+        return f"{opening}, but {rest} cannot be told from it{balancing}."
     return f"{opening}, clearly ahead of the rest."
 
 

@@ -34,7 +34,9 @@ def for_csv(cells: "pd.Series[str]", separator: str) -> "pd.Series[str]":
     that separator or a line break. So the text after those is made inert too.
     """
     breaks = f"{_OTHER_SEPARATOR[separator]}\t\r\n"
-    inner_formula = rf'(?<=[{breaks}])(?=["\s]*{_SIGN})(?!{_NUMBER}(?:[{breaks}]|\Z))'
+    # A bare sign is no number here: the closing quote would follow it as the start of a text.
+    number = rf"(?=[^\d{breaks}]*\d){_NUMBER}(?:[{breaks}]|\Z)"
+    inner_formula = rf'(?<=[{breaks}])(?=["\s]*{_SIGN})(?!{number})'
     codes, found = cells.astype("string[pyarrow]").fillna("").factorize()
     texts = pd.Series(found)  # patterns are slow, and most cells repeat
     if len(suspects := texts[texts.str.contains(_FORMULA)]):

@@ -41,7 +41,7 @@ def open_model(source: bytes) -> Result:
     try:
         archive = Archive(source)
         result = _read(archive.manifest(), Context(read_array=archive.array))
-        if not result.is_sound():
+        if not (result.is_sound() and result.finding()):
             raise SchemaError("the model does not fit its summary")
     except _DAMAGE:
         raise UserError(

@@ -40,20 +40,33 @@ class ChoiceFrom:
         return {"name": value.name} | ({"options": options} if options else {})
 
     def read(self, stored: Any, context: Context) -> Choice:
-        choice: Choice = _CHOICE.read(stored, context)
+        choice: Choice = _CHOICE.read(
+            {"name": stored} if isinstance(stored, str) else stored, context
+        )
         method = self.catalogue[choice.name]
         omitted = stored_defaults().get(self.catalogue.noun, {}).get(choice.name, {})
         options, today = method.settings(omitted | choice.options), method.settings({})
         return choice.but(options={key: one for key, one in options.items() if one != today[key]})
 
 
+class _Label:
+    """A value of a column. People type 1 for the label "1"."""
+
+    def write(self, value: str, context: Context) -> str:
+        return value
+
+    def read(self, stored: Any, context: Context) -> Any:
+        return str(stored) if isinstance(stored, int) else stored
+
+
+_LABELS = Key(ListOf(_Label()), [])
 _NONE = {"name": "none"}
 TARGET = Record(
     Target,
     "column",
-    events=Key(default=[]),
-    non_events=Key(default=[]),
-    classes=Key(default=[]),
+    events=_LABELS,
+    non_events=_LABELS,
+    classes=_LABELS,
     cuts=Key(default=[]),
 )
 STAGE = Record(

@@ -59,8 +59,13 @@ class Guard:
     def for_address(cls, address: str | None) -> Self:
         """Refuses to listen where others could walk in."""
         # First, as loading the secrets is what copies their top-level keys to the environment.
-        has_sign_in = "auth" in _secrets()
-        guard = cls(os.environ.get(CODE_VARIABLE, "").strip(), has_sign_in)
+        secrets_file = _secrets()
+        guard = cls(os.environ.get(CODE_VARIABLE, "").strip(), "auth" in secrets_file)
+        if not guard.code and _names_the_code(secrets_file):
+            raise UserError(
+                f"{CODE_VARIABLE} in Streamlit’s secrets.toml is blank or under a [heading]; give "
+                "it a code in quotes at the top of the file, or remove it."
+            )
         if 0 < len(guard.code) < SHORTEST_CODE:
             raise UserError(
                 f"The access code is too easy to guess; give {CODE_VARIABLE} "
@@ -83,6 +88,12 @@ class Guard:
             st.title("Risklift")
             st.button("Sign in", type="primary", on_click=st.login)
             st.stop()
+
+
+def _names_the_code(table: object) -> bool:
+    return isinstance(table, Mapping) and (
+        CODE_VARIABLE in table or any(map(_names_the_code, table.values()))
+    )
 
 
 def _secrets() -> Mapping[str, object]:

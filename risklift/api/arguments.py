@@ -64,11 +64,23 @@ def source_of(data: Any) -> tuple[Source, str]:
 
 
 def as_path(path: FilePath) -> Path:
+    if not isinstance(path, str | PathLike):
+        raise TypeError(f"A file must be given by its path, not as {type(path).__name__}.")
     return Path(path).expanduser()
 
 
+def paths_among(*given: object) -> list[Path]:
+    return [as_path(one).resolve() for one in given if isinstance(one, str | PathLike)]
+
+
+def column_name(name: object) -> str:
+    if pd.api.types.is_list_like(name):
+        raise TypeError("A column must be given by its name; put its values in the DataFrame.")
+    return str(name)
+
+
 def check_outputs(outputs: Iterable[FilePath | None], *inputs: object) -> None:
-    taken = [as_path(one) for one in inputs if isinstance(one, str | PathLike)]
+    taken = paths_among(*inputs)
     for path in map(as_path, filter(None, outputs)):
         check_writable(path, *taken)
         taken.append(path)

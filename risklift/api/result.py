@@ -1,11 +1,14 @@
 """A trained model with its held-out figures, as Python users see it."""
 
+from collections.abc import Sequence
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any, Unpack, get_args
 
+import numpy as np
 import pandas as pd
 
 from ..core.base.errors import UserError, quoted
+from ..core.data.preparation import as_numbers
 from ..core.data.table import Table
 from ..core.engine import result as engine
 from ..core.present.exports import beside, beside_typed, csv_pieces
@@ -71,8 +74,14 @@ class Result:
     True
     """
 
-    def __init__(self, result: engine.Result, row_labels: "pd.Index[Any] | None" = None) -> None:
+    def __init__(
+        self,
+        result: engine.Result,
+        row_labels: "pd.Index[Any] | None" = None,
+        inputs: Sequence[FilePath] = (),
+    ) -> None:
         self._result, self._row_labels = result, row_labels
+        self._inputs = inputs  # the files that it was made from, which nothing may replace
         facts, summary = result.facts(), result.summary
         self.finding: str = facts.get("finding") or result.finding()
         self.metrics = metric_frame(result.metrics)
@@ -135,7 +144,7 @@ class Result:
         with plain_errors(), passing_on_notes() as notes:
             if reasons not in (offered := get_args(engine.Reasons)):
                 raise UserError(f"There are no “{reasons}” reasons; choose from {quoted(offered)}.")
-            check_outputs([out], data)
+            check_outputs([out], data, *self._inputs)
             settings = read_settings(reading)
             table, added, checks = score_file(self._result, *source_of(data), settings, reasons)
             if out and (path := as_path(out)).suffix.lower() == ".xlsx":
@@ -179,7 +188,8 @@ class Result:
         return shap.Explanation(
             values[:, 0] if one else values.transpose(0, 2, 1),
             base[:, 0] if one else base,
-            data=inputs.to_numpy(dtype=object),
+            data=np.column_stack([_as_numbers(inputs[name]) for name in inputs]),
+            display_data=inputs.to_numpy(dtype=object),
             feature_names=list(inputs.columns),
             output_names=None if one else outputs,
         )
@@ -196,7 +206,7 @@ class Result:
         --------
         >>> risklift.train(loans, "creditability", event="bad", model="tree").save("a.risklift")
         """
-        _write(path, model_bytes(self._result))
+        self._write(path, model_bytes(self._result))
 
     def save_recipe(self, path: FilePath) -> None:
         """Save every setting as TOML, for `run`, the app or the command line.
@@ -209,7 +219,7 @@ class Result:
         --------
         >>> risklift.train(loans, "creditability", event="bad", model="tree").save_recipe("a.toml")
         """
-        _write(path, recipe_text(self._result.recipe).encode())
+        self._write(path, recipe_text(self._result.recipe).encode())
 
     def report(self, path: FilePath) -> None:
         """Write the report, as one HTML page that opens offline and holds no rows.
@@ -224,7 +234,7 @@ class Result:
         """
         from ..core.present.report import report  # it loads Plotly
 
-        _write(path, report(self._result).encode())
+        self._write(path, report(self._result).encode())
 
     def to_dict(self) -> dict[str, Any]:
         """The result as the command line's --json prints it.
@@ -259,6 +269,10 @@ class Result:
             self._heading, self.metrics.head(METRICS_SHOWN), title, self.importances, self.notes
         )
 
+    def _write(self, path: FilePath, content: bytes) -> None:
+        check_outputs([path], *self._inputs)
+        write_whole(as_path(path), [content])
+
     @property
     def _heading(self) -> str:
         return f"{self.method}. {self.finding}"
@@ -268,6 +282,8 @@ def row_labels(table: Table) -> "pd.Index[Any]":
     return (table.source if isinstance(table.source, pd.DataFrame) else table.frame).index
 
 
-def _write(path: FilePath, content: bytes) -> None:
-    check_outputs([path])
-    write_whole(as_path(path), [content])
+def _as_numbers(column: "pd.Series[Any]") -> Any:
+    """Some of shap's plots take only numbers, so a category gives its codes."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return column.cat.codes.where(column.notna())
+    return as_numbers(column)

@@ -32,6 +32,8 @@ from .arguments import (
     as_path,
     check_outputs,
     choice,
+    column_name,
+    paths_among,
     plain_errors,
     texts,
 )
@@ -98,9 +100,10 @@ def train(
         stage = _stage(Stage(), select, balance, model, max_features)
         table = open_table(data, reading)
         task = RiskTask(
-            target=resolve_target(table, str(target), texts(event), texts(non_event)), stage=stage
+            target=resolve_target(table, column_name(target), texts(event), texts(non_event)),
+            stage=stage,
         )
-        return _run(_recipe(task, table, ignore, keep, seed), table, notes, out, save_recipe)
+        return _run(_recipe(task, table, ignore, keep, seed), table, notes, out, save_recipe, data)
 
 
 def uplift(
@@ -173,14 +176,14 @@ def uplift(
         check_outputs([out, save_recipe], data)
         table = open_table(data, reading)
         task = UpliftTask(
-            outcome=resolve_target(table, str(outcome), texts(good), (), OUTCOME),
-            treatment=_treatment(table, str(treatment), texts(treated), texts(control)),
+            outcome=resolve_target(table, column_name(outcome), texts(good), (), OUTCOME),
+            treatment=_treatment(table, column_name(treatment), texts(treated), texts(control)),
             randomised=randomised,
         )
         stage = _stage(task.stage, select, balance, model, max_features)
         implied = CLASSIFIER_METHOD if model or stage.sampler != NO_SAMPLER else task.method
         task = task.but(method=choice(method) if method else implied, stage=stage)
-        return _run(_recipe(task, table, ignore, keep, seed), table, notes, out, save_recipe)
+        return _run(_recipe(task, table, ignore, keep, seed), table, notes, out, save_recipe, data)
 
 
 def run(
@@ -219,7 +222,7 @@ def run(
         opened, table = _recipe_and_table(recipe, data, reading)
         if opened.grid:
             note("The recipe's grid was not run, only its one model; use compare for the grid.")
-        return _run(opened.but(grid=None), table, notes, out, save_recipe)
+        return _run(opened.but(grid=None), table, notes, out, save_recipe, data)
 
 
 def compare(
@@ -280,10 +283,23 @@ def _stage(
 
 def _treatment(table: Table, name: str, treated: list[str], control: list[str]) -> Target:
     column = table.column(name)
-    threshold = re.fullmatch(r"(>=|<) *(-?\d+(?:\.\d+)?)", " ".join(treated))
-    if threshold and table.columns[column].kind == "number":
-        return by_threshold(column, float(threshold[2]), above=threshold[1] == ">=")
-    return resolve_target(table, column, treated, control, TREATMENT)
+    threshold = _threshold(treated) if table.columns[column].kind == "number" else None
+    if threshold is None:
+        return resolve_target(table, column, treated, control, TREATMENT)
+    cut, above = threshold
+    other_cut, other_above = (_threshold(control) or threshold) if control else (cut, not above)
+    if other_above == above or (other_cut > cut if above else other_cut < cut):
+        raise UserError(
+            "With a threshold for the treated, the control must be one on its other side, such as "
+            "“>=30” with “<20”; mend --control or leave it out."
+        )
+    return by_threshold(column, cut, above, other_cut)
+
+
+def _threshold(typed: list[str]) -> tuple[float, bool] | None:
+    """The cut, and whether the rows meant are those from it upwards."""
+    found = re.fullmatch(r"(>=|<) *(-?\d+(?:\.\d+)?)", " ".join(typed))
+    return (float(found[2]), found[1] == ">=") if found else None
 
 
 def _recipe(task: Task, table: Table, ignore: Any, keep: Any, seed: int) -> Recipe:
@@ -311,12 +327,13 @@ def _run(
     notes: list[str],
     out: FilePath | None,
     save_recipe: FilePath | None,
+    data: Data,
 ) -> Result:
     _announce_wait(recipe, table)
     found = run_recipe(recipe, table)
     # How the question was read belongs with the result, in a saved model too.
     found = replace(found, summary=found.summary.but(notes=notes + found.summary.notes))
-    result = Result(found, row_labels(table))
+    result = Result(found, row_labels(table), paths_among(data))
     if out:
         result.save(out)
     if save_recipe:

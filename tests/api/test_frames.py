@@ -92,13 +92,31 @@ def test_each_dtype_settles_its_kind():
     pd.testing.assert_frame_equal(frame, before)
 
 
-def test_a_key_in_the_index_keeps_a_persons_rows_together():
+@pytest.mark.parametrize("levels", [["loan_id"], ["loan_id", "noise"], ["noise", "loan_id"]])
+def test_a_key_in_the_index_keeps_a_persons_rows_together(levels):
     people = loans(150)
     frame = pd.concat(
         [people.assign(debt=people["debt"] + k, income=k, noise=-k) for k in range(4)]
     )
-    held_out = risklift.train(frame.set_index("loan_id"), "bad", event=1, model="tree").held_out
+    held_out = risklift.train(frame.set_index(levels), "bad", event=1, model="tree").held_out
     assert (held_out.groupby("loan_id")["fold"].nunique() == 1).all()
+
+
+@pytest.mark.parametrize(
+    ("values", "dtype", "first"),
+    [
+        ([Decimal("1.5"), None, Decimal(2)], pd.ArrowDtype(pa.decimal128(8, 2)), 1.5),
+        ([1.25, None, 2], object, 1.25),
+        ([[1], None, [2, 3]], pd.ArrowDtype(pa.list_(pa.int64())), "[1]"),
+        ([b"\xff\x01", None, b"a"], object, "ff01"),
+        ([b"\xff\x01", None, b"a"], pd.ArrowDtype(pa.binary()), "ff01"),
+        ([10**25, None, 1], object, str(10**25)),
+        (["a\udcff", None, "b"], object, "a?"),
+    ],
+)
+def test_unusual_cells_are_read(values, dtype, first):
+    found = risklift.read(pd.DataFrame({"x": pd.Series(values, dtype=dtype)}))["x"]
+    assert (found[0], found.isna().tolist()) == (first, [False, True, False])
 
 
 def test_an_arrow_table_serves_as_a_frame():

@@ -8,7 +8,8 @@ from sklearn.metrics import roc_auc_score
 
 import risklift
 from risklift.cli import main
-from tests.examples import loans, staff
+from risklift.core.store.recipe_file import recipe_document
+from tests.examples import loans, staff, uplift_recipe
 
 pytestmark = pytest.mark.filterwarnings("ignore::risklift.RiskliftWarning")
 ARMS = {"outcome": "stayed", "good": 1, "treatment": "coached", "treated": 1}
@@ -89,6 +90,8 @@ def test_shap_values_add_up_to_the_risk(book, trained):
     assert found.feature_names == trained.features
     total = found.base_values + found.values.sum(axis=1)
     assert expit(total) == pytest.approx(trained.score(book[:30])["risk"].to_numpy(), abs=1e-6)
+    assert found.data.dtype == float
+    assert found[3].display_data.tolist()[::2] == book.iloc[3][["debt", "job"]].tolist()
     assert np.ptp(found.base_values) < 1e-4
 
 
@@ -148,6 +151,44 @@ def test_a_notebook_gets_a_table_and_a_chart_with_text_as_text(book):
     assert "<img" not in shown
     assert "&lt;img src=x&gt;" in shown
     assert f"{result.metrics.loc['auc', 'value']:.3f}" in repr(result)
+
+
+def test_a_recipe_may_be_typed_briefly(book):
+    task = {"kind": "risk", "target": {"column": "bad", "events": [1], "non_events": [0]}}
+    result = risklift.run({"task": task | {"stage": {"model": "tree"}}}, book)
+    assert result.metrics.equals(risklift.train(book, "bad", event=1, model="tree").metrics)
+    assert result.held_out["event"].sum() == book["bad"].sum()
+
+
+def test_a_threshold_for_the_controls_leaves_out_the_rows_between():
+    frame, _ = staff(800)
+    arms = ARMS | {"treatment": "skill", "treated": ">=0.5", "model": "logistic"}
+    counts = risklift.uplift(frame, **arms, control="<-0.5").tables["arms"].sum(axis=1)
+    assert counts.tolist() == [(frame["skill"] < -0.5).sum(), (frame["skill"] >= 0.5).sum()]
+    for control in ("<1", ">=0", 0):
+        with pytest.raises(risklift.UserError, match="on its other side"):
+            risklift.uplift(frame, **arms, control=control)
+
+
+def test_an_uplift_comparison_takes_no_repeats():
+    recipe = recipe_document(uplift_recipe()) | {"grid": {"repeats": 2}}
+    with pytest.raises(risklift.UserError, match="too narrow"):
+        risklift.compare(recipe, staff(300)[0])
+
+
+def test_a_reason_does_not_blame_a_blank_that_training_never_saw(book):
+    frame = book.assign(job=np.where(book["debt"] > 35, "usual", "rare")).drop(columns="debt")
+    result = risklift.train(frame, "bad", event=1, model="logistic")
+    reasons = result.score(frame[:1].assign(job=None, income=None), reasons="all").iloc[0, -3:]
+    assert {"job is blank, so a usual value stands in", "income is blank"} <= set(reasons)
+
+
+def test_nothing_is_saved_over_the_training_file(book, tmp_path):
+    book.to_csv(path := tmp_path / "book.csv", index=False)
+    result = risklift.train(path, "bad", event=1, model="tree")
+    for write in (result.save, result.save_recipe, result.report):
+        with pytest.raises(risklift.UserError, match="would replace an input"):
+            write(path)
 
 
 def test_a_guess_at_the_event_stays_with_the_result(book):

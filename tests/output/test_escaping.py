@@ -49,6 +49,7 @@ def read_back(frame, decimal, separator):
         ("x\r=1+1", "x\r'=1+1"),
         ("a;=1+1;", "a;'=1+1;"),
         ("two\nlines; -5;+3", "two\nlines; -5;+3"),
+        ("a;+", "a;'+"),
         ("Smith, @home", "Smith, @home"),
     ],
 )

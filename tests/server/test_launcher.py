@@ -53,7 +53,14 @@ def test_sign_in_allows_another_address(tmp_path):
     [
         *((start, OTHER_ADDRESS, "", {}, "RISKLIFT_ACCESS_CODE") for start in STARTS),
         *((start, "127.0.0.1", SECRET[:-1], {}, "secrets.toml") for start in STARTS),
-        ("streamlit", OTHER_ADDRESS, f"[other]\n{SECRET}", {}, "RISKLIFT_ACCESS_CODE"),
+        (
+            "risklift",
+            "127.0.0.1",
+            'RISKLIFT_ACCESS_CODE = ""',
+            {"RISKLIFT_ACCESS_CODE": CODE},
+            "blank",
+        ),
+        ("streamlit", "127.0.0.1", f"[other]\n{SECRET}", {}, "RISKLIFT_ACCESS_CODE"),
         ("streamlit", "127.0.0.1", "RISKLIFT_ACCESS_CODE = 1234", {}, "8 characters"),
         ("risklift", "127.0.0.1", "", {"RISKLIFT_IDLE_MINUTES": "2h"}, "RISKLIFT_IDLE_MINUTES"),
     ],

@@ -80,7 +80,7 @@ def test_a_new_default_changes_no_old_recipe(monkeypatch):
     [
         (b"treshold = {}", "“task.treshold”.*threshold"),
         (b"threshold = { probability = 2 }", "“task.threshold.probability”"),
-        (b'stage = { model = "tree" }', "“task.stage.model”.*table"),
+        (b"stage = { model = 3 }", "“task.stage.model”.*table"),
         (b"[grid]\nmodels = [{ options = {} }]", "“grid.models.0.name”.*missing"),
     ],
 )

@@ -4,8 +4,10 @@ from datetime import date
 from hashlib import sha256
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from pandas.api import types
 
 from ...base.errors import UserError
@@ -13,7 +15,6 @@ from ...base.reporter import note
 from ..limits import check_shape
 from ..settings import Kind
 from .grid import TypedColumn
-from .spelling import number_label
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
 
@@ -25,34 +26,48 @@ def frame_columns(frame: pd.DataFrame) -> list[TypedColumn]:
     if frame.columns.nlevels > 1:
         raise UserError("The DataFrame has several levels of column names; flatten them to one.")
     columns = [_column(str(name), values) for name, values in frame.items()]
-    # A key that was made the index must still keep one person's rows on one side of a split.
-    key = frame.index.get_level_values(0)
-    is_time = isinstance(key, pd.DatetimeIndex | pd.PeriodIndex)
-    if key.name is not None and key.name not in frame.columns and not (key.is_unique or is_time):
+    if (key := _repeated_key(frame)) is not None:
         columns.append(TypedColumn(str(key.name), _texts(key.to_series()), False, "id"))
     return columns
 
 
-def frame_digest(frame: pd.DataFrame) -> str:
-    digest = sha256(str(list(frame.columns)).encode())
-    for place in range(frame.shape[1]):
-        values = frame.iloc[:, place]
-        hashable = values.astype("str") if values.dtype == object else values
-        digest.update(pd.util.hash_pandas_object(hashable, index=False).to_numpy().tobytes())
+def cells_digest(columns: list[TypedColumn]) -> str:
+    digest = sha256()
+    for column in columns:
+        cells = column.cells.combine_chunks()
+        joined = pc.binary_join(pa.ListArray.from_arrays([0, len(cells)], cells), "\0")
+        digest.update(f"\0{column.header}\0".encode())
+        digest.update(joined[0].as_buffer())
     return digest.hexdigest()
 
 
+def _repeated_key(frame: pd.DataFrame) -> "pd.Index[Any] | None":
+    """An ID that was made the index must still keep one person's rows on one side of a split."""
+    levels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
+    named = [
+        level
+        for level in levels
+        if level.name is not None and not isinstance(level, pd.DatetimeIndex | pd.PeriodIndex)
+    ]
+    # Beside a month or a branch, the person is the level with the most values.
+    key = max(named, key=pd.Index.nunique, default=None)
+    return None if key is None or key.is_unique or key.name in frame.columns else key
+
+
 def _column(name: str, values: "pd.Series[Any]") -> TypedColumn:
+    if isinstance(values.dtype, pd.SparseDtype):
+        values = values.astype(values.dtype.subtype)
     held = types.infer_dtype(values)
     kind: Kind | None = None
     if held in ("timedelta", "timedelta64"):
         note(f"“{name}” holds lengths of time, which were read as days.")
         values, held = pd.to_timedelta(values) / pd.Timedelta(days=1), "floating"
     if held in _NUMBERS:
-        values = pd.to_numeric(values)
+        numbers = values.astype("Float64").to_numpy(dtype=float, na_value=np.nan)
         # Whole numbers may still be IDs or postcodes, as they may in a file.
-        kind = "number" if (values.dropna().astype(float) % 1 != 0).any() else None
-        return TypedColumn(name, _cast(values), True, kind)
+        kind = "number" if (np.isfinite(numbers) & (numbers != numbers.round())).any() else None
+        is_plain = values.dtype.kind in "iuf"
+        return TypedColumn(name, _digits(values) if is_plain else _texts(values), True, kind)
     if held in ("categorical", "boolean"):
         kind = "category"
     elif held in ("datetime64", "datetime", "date", "period"):
@@ -60,21 +75,22 @@ def _column(name: str, values: "pd.Series[Any]") -> TypedColumn:
     return TypedColumn(name, _texts(values), False, kind, is_text=held == "string")
 
 
-def _cast(numbers: "pd.Series[Any]") -> pa.ChunkedArray:
+def _digits(numbers: "pd.Series[Any]") -> pa.ChunkedArray:
     """Arrow writes the shortest text that reads back as the same number."""
-    if isinstance(numbers.dtype, pd.SparseDtype):
-        numbers = numbers.astype(numbers.dtype.subtype)
     codes, distinct = numbers.factorize(use_na_sentinel=False)  # writing is slow, and most repeat
-    return pa.chunked_array(
-        [pa.array(pd.Series(distinct)).cast(pa.string()).fill_null("").take(codes)]
-    )
+    texts = pa.array(pd.Series(distinct)).cast(pa.string())
+    return pa.chunked_array([texts.fill_null("").take(codes)])
 
 
 def _texts(values: "pd.Series[Any]") -> pa.ChunkedArray:
-    if types.infer_dtype(values) == "string":
+    if isinstance(values.dtype, pd.StringDtype):
         return pa.chunked_array(pa.array(values).cast(pa.string())).fill_null("")
-    if values.dtype == object:  # it may hold lists, which cannot be counted
-        values = values.map(_text, na_action="ignore")
+    if values.dtype.kind in "OSV" and not isinstance(values.dtype, pd.CategoricalDtype):
+        # It may hold anything, and lists cannot be counted.
+        cells = zip(values.tolist(), values.isna().tolist(), strict=True)
+        return pa.chunked_array(
+            [["" if blank else _text(one) for one, blank in cells]], pa.string()
+        )
     codes, distinct = values.factorize()
     # A blank's code is -1, which picks the last text.
     texts = pa.array([*map(_text, distinct), ""], pa.string())
@@ -85,10 +101,8 @@ def _text(value: object) -> str:
     if isinstance(value, pd.Period):
         value = value.start_time
     if isinstance(value, date):  # in any time zone, as its own clocks showed it
-        return (
-            pd.Timestamp(value)
-            .tz_localize(None)
-            .isoformat(" ", "seconds")
-            .removesuffix(" 00:00:00")
-        )
-    return number_label(value) if isinstance(value, float) else str(value)
+        written = pd.Timestamp(value).tz_localize(None).isoformat(" ", "seconds")
+        return written.removesuffix(" 00:00:00")
+    if isinstance(value, float):
+        return repr(float(value)).removesuffix(".0")
+    return value.hex() if isinstance(value, bytes) else str(value).encode(errors="replace").decode()

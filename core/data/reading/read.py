@@ -18,7 +18,7 @@ from ..table import Column, Table
 from .cells import Source, read_cells
 from .columns import Read, as_constant, is_constant, measured_column, text_column
 from .conventions import Conventions
-from .frames import frame_digest
+from .frames import cells_digest
 from .grid import TypedColumn
 from .kinds import Parsed, parse_as, parse_as_found
 from .names import name_columns
@@ -58,7 +58,7 @@ def read_table(
     kinds = {**settings.kinds, **(expected or {})}
     # Arrow and hashlib release the interpreter's lock, so threads do run side by side.
     with collecting_notes() as notes, ThreadPoolExecutor(_THREADS) as threads:
-        digest = threads.submit(_digest, source)
+        digest = threads.submit(sha256, source) if isinstance(source, bytes) else None
         cells = read_cells(source, settings)
         names = name_columns([column.header for column in cells.columns], kinds)
         codes = [settings.missing_codes.get(column, ()) for column in names]
@@ -88,7 +88,7 @@ def read_table(
     return Table(
         name=name,
         source=source,
-        digest=digest.result(),
+        digest=digest.result().hexdigest() if digest else cells_digest(cells.columns),
         settings=settings,
         found=conventions.found(),
         frame=pd.DataFrame(values, copy=False),
@@ -96,10 +96,6 @@ def read_table(
         notes=tuple(notes),
         sheets=cells.sheets,
     )
-
-
-def _digest(source: Source) -> str:
-    return frame_digest(source) if isinstance(source, pd.DataFrame) else sha256(source).hexdigest()
 
 
 def _show_guessed_letters(

@@ -48,6 +48,8 @@ def held_out(evidence: RiskEvidence, classes: list[str]) -> pd.DataFrame:
     decisions = np.concatenate([decide(fold.probabilities, fold.threshold) for fold in folds])
     found = risk_columns(np.vstack([fold.probabilities for fold in folds]), decisions, classes)
     found["actual"] = np.array(classes)[evidence.labels[cases]]
+    if len(classes) == 2:
+        found["event"] = evidence.labels[cases]
     found["fold"] = np.repeat(np.arange(len(folds)) + 1, [len(fold.test) for fold in folds])
     return found.set_axis(evidence.rows[cases]).sort_index()
 

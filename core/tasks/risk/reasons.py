@@ -7,6 +7,7 @@ import pandas as pd
 
 from ...base.reporter import progress
 from ...base.threads import threads
+from ...data.preparation import Plan
 from ...data.text import cell_text
 from .model import RiskModel
 
@@ -23,7 +24,7 @@ def expected_seconds(model: RiskModel, rows: int) -> float:
 
 def reasons(model: RiskModel, frame: pd.DataFrame, doing: str) -> pd.DataFrame:
     """The columns that raise the risk most or, with several classes, the likeliest class."""
-    pieces = []
+    pieces, plans = [], model.classifier.preparation.plans
     for start in range(0, len(frame), ROWS_AT_ONCE):
         progress(start / len(frame), doing)
         inputs = model.inputs(frame.iloc[start : start + ROWS_AT_ONCE])
@@ -34,11 +35,16 @@ def reasons(model: RiskModel, frame: pd.DataFrame, doing: str) -> pd.DataFrame:
         texts = np.full((len(inputs), REASONS), "", dtype=object)
         for position in np.unique(order):
             row, rank = np.nonzero((order == position) & (moves[:, [position]] > 0))
-            texts[row, rank] = _phrases(inputs.iloc[row, position])
+            texts[row, rank] = _phrases(inputs.iloc[row, position], plans[position])
         pieces.append(texts)
     names = [f"reason {rank + 1}" for rank in range(REASONS)]
     return pd.DataFrame(np.vstack(pieces) if pieces else None, frame.index, names, dtype="str")
 
 
-def _phrases(values: "pd.Series[Any]") -> list[str]:
-    return [f"{values.name} is {cell_text(value)}" for value in values]
+def _phrases(values: "pd.Series[Any]", plan: Plan) -> list[str]:
+    # Where training had no blanks, the risk comes from the stand-in and not from being blank.
+    stands_in = values.isna() & (not plan.blanks)
+    return [
+        f"{values.name} is {cell_text(value)}" + ", so a usual value stands in" * is_stand_in
+        for value, is_stand_in in zip(values, stands_in, strict=True)
+    ]

@@ -103,9 +103,8 @@ def uplift_cell(
         name: qini(one, ranking, groups) for name, one in effects.items()
     }
     if all(fit.joint is not None for fit in fits):
-        # A row counts once, however many repeats held it out.
-        right, distinct = joint.argmax(axis=1) == cases.strata.labels[rows], len(np.unique(rows))
-        metrics["accuracy"] = share_of(right.mean() * distinct, distinct)
+        right = joint.argmax(axis=1) == cases.strata.labels[rows]
+        metrics["accuracy"] = share_of(right.sum(), len(rows))
     curves = {name: qini_curve(one, ranking, groups) for name, one in effects.items()}
     cell = UpliftCell(
         task=task,

@@ -97,6 +97,11 @@ class UpliftTask(Task):
 
     def candidates(self, grid: Grid) -> list[Self]:
         """A grid that lists classifiers or samplers, and no learner, means one that takes them."""
+        if grid.repeats > 1:
+            # The rows that judge one repeat would train the next, and confirm their own flukes.
+            raise UserError(
+                "Repeats would make an uplift comparison's intervals too narrow; set them to 1."
+            )
         stages, implied = grid.stages(self.stage), self.method
         classifies = grid.models or any(stage.sampler != NO_SAMPLER for stage in stages)
         if classifies and not self.learner.takes_classifier:

@@ -20,11 +20,14 @@ class Candidate(Value):
     difference: Estimate  # the treated's good rate less the control's, with no adjustment
 
 
-def by_threshold(column: str, cut: float, above: bool = True) -> Target:
-    """Treated is `cut` or more, or else under it."""
-    low, high = band_names([cut])
+def by_threshold(
+    column: str, cut: float, above: bool = True, control_cut: float | None = None
+) -> Target:
+    """Treated is `cut` or more, or else under it. Rows between two cuts are in neither arm."""
+    cuts = tuple(sorted({cut, cut if control_cut is None else control_cut}))
+    low, *_, high = band_names(cuts)
     treated, control = (high, low) if above else (low, high)
-    return Target(column=column, cuts=(cut,), events=(treated,), non_events=(control,))
+    return Target(column=column, cuts=cuts, events=(treated,), non_events=(control,))
 
 
 def can_be_treatment(table: Table, column: str) -> bool:
