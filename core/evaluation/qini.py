@@ -1,4 +1,4 @@
-"""The Qini curve and coefficient of a ranking, from per-row effect scores."""
+"""The Qini curve and coefficient of a ranking, from each row's doubly robust (DR) score."""
 
 from dataclasses import dataclass
 
@@ -61,26 +61,26 @@ def mean_of(values: Floats, groups: Integers, weights: Floats | None = None) -> 
 
 
 def qini(
-    effects: Floats, ranking: Ranking, groups: Integers, rival: Ranking | None = None
+    dr_scores: Floats, ranking: Ranking, groups: Integers, rival: Ranking | None = None
 ) -> Estimate:
     """The area between the curve and the random line, or between it and a rival's curve."""
     lead = ranking.lead if rival is None else ranking.lead - rival.lead
-    return mean_of((effects - effects.mean()) * lead, groups)
+    return mean_of((dr_scores - dr_scores.mean()) * lead, groups)
 
 
-def qini_curve(effects: Floats, ranking: Ranking, groups: Integers) -> QiniCurve:
+def qini_curve(dr_scores: Floats, ranking: Ranking, groups: Integers) -> QiniCurve:
     shares = np.linspace(0, 1, CURVE_STEPS + 1).tolist()
-    gains = [mean_of(effects * ranking.within(share), groups) for share in shares]
+    gains = [mean_of(dr_scores * ranking.within(share), groups) for share in shares]
     return QiniCurve(shares=shares, gains=gains)
 
 
 def deciles(
-    effects: Floats, ranking: Ranking, groups: Integers, treated: Integers
+    dr_scores: Floats, ranking: Ranking, groups: Integers, treated: Integers
 ) -> list[Estimate]:
     """The effect in each tenth, best first. It takes rows of both arms to estimate one."""
     tenths = [ranking.within((k + 1) / 10) - ranking.within(k / 10) for k in range(10)]
     return [
-        mean_of(effects, groups, weights)
+        mean_of(dr_scores, groups, weights)
         if len(np.unique(treated[weights > 1e-9])) == 2
         else Estimate()
         for weights in tenths

@@ -98,24 +98,24 @@ def test_the_memory_forgets_its_oldest_transitions():
 
 
 def test_the_gradient_matches_finite_differences():
-    network, slopes, unused = (QNetwork([3, 4, 4, 3]) for _ in range(3))
+    network, gradients, unused = (QNetwork([3, 4, 4, 3]) for _ in range(3))
     network.parameters[:] = rng(0).normal(size=len(network.parameters))
     batch = rng(1).normal(size=(6, 3)), np.arange(6) % 3, rng(2).normal(size=6)
-    loss, _ = network.backpropagate(*batch, slopes)
+    loss, _ = network.backpropagate(*batch, gradients)
     for place, value in enumerate(network.parameters.copy()):
         network.parameters[place] += 1e-5
         rise = network.backpropagate(*batch, unused)[0] - loss
         slope = rise / (network.parameters[place] - value)
-        assert slopes.parameters[place] == pytest.approx(slope, abs=1e-3, rel=1e-3)
+        assert gradients.parameters[place] == pytest.approx(slope, abs=1e-3, rel=1e-3)
         network.parameters[place] = value
 
 
 def test_adam_matches_scikit_learns():
     ours, theirs = np.ones(5), np.ones(5)
     adam, peer = Adam(ours, 0.01, 0), AdamOptimizer([theirs], 0.01)
-    for slopes in rng(0).normal(size=(30, 5)):
-        adam.update(slopes)
-        peer.update_params([theirs], [slopes])
+    for gradients in rng(0).normal(size=(30, 5)):
+        adam.update(gradients)
+        peer.update_params([theirs], [gradients])
     assert ours == pytest.approx(theirs)
 
 

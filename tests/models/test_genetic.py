@@ -67,12 +67,12 @@ def test_the_whole_populations_fitness_and_gradients_are_each_members_own(output
     expected = [geometric_mean_score(y, probabilities(k).argmax(axis=1)) for k in range(3)]
     assert members.g_means(X, y) == pytest.approx(expected)
     before = log_loss(y, probabilities(1), sample_weight=weights[1])
-    for values, slopes in zip((units, biases), members.slopes(X, y, weights), strict=True):
+    for values, gradients in zip((units, biases), members.gradients(X, y, weights), strict=True):
         nudge = 1e-7 * random.normal(size=values[1].shape)
         values[1] += nudge
         after = log_loss(y, probabilities(1), sample_weight=weights[1])
         values[1] -= nudge
-        assert after - before == pytest.approx((slopes[1] * nudge).sum(), rel=1e-3)
+        assert after - before == pytest.approx((gradients[1] * nudge).sum(), rel=1e-3)
 
 
 def test_rows_beyond_a_cut_off_teach_nothing():

@@ -82,7 +82,7 @@ def fuzzy_centres(
         sums = np.zeros_like(terms)
         for first in range(0, len(rows), ROWS_AT_ONCE):
             block = rows[first : first + ROWS_AT_ONCE]
-            sums += _pulls(terms @ block.T, fuzzifier) @ block
+            sums += _membership_weights(terms @ block.T, fuzzifier) @ block
         # A centre that no row pulls stays where it is.
         moved = np.divide(sums[:, :-2], sums[:, [-2]], out=centres.copy(), where=sums[:, [-2]] > 0)
         shift, centres = np.linalg.norm(moved - centres, axis=1).max(), moved
@@ -91,7 +91,7 @@ def fuzzy_centres(
     return np.asarray(centres + mean)
 
 
-def _pulls(squared: Floats, fuzzifier: float) -> Floats:
+def _membership_weights(squared: Floats, fuzzifier: float) -> Floats:
     """Memberships to the power of the fuzzifier, from squared distances (clusters × rows)."""
     np.maximum(squared, LEAST_SQUARED_DISTANCE, out=squared)
     # Relative to the nearest centre, so that high powers cannot overflow.

@@ -14,8 +14,8 @@ from .forms import Scorer, one_hot, to_probabilities
 
 # In rows' worth of evidence: how firmly a stack's weights are pulled towards each other, and
 # how firmly any weight is held finite when the classes separate perfectly.
-PULL_TOGETHER = 4.0
-PULL_FINITE = 0.05
+SPREAD_PENALTY = 4.0
+RIDGE_PENALTY = 0.05
 LEAST_WEIGHT = 1e-3
 LEAST_SHARE = 0.08
 
@@ -71,12 +71,13 @@ def stack_weights(
     def loss(parameters: Floats) -> tuple[float, Floats]:
         weights, intercept = parameters[:count], parameters[count:]
         probabilities = to_probabilities(np.tensordot(weights, centred, 1) + intercept)
-        misses = (probabilities[:, -outputs:] - truth) * shares
-        pull = PULL_TOGETHER * (weights - weights.mean()) + PULL_FINITE * weights
-        slopes = np.concatenate([np.tensordot(centred, misses, 2) + 2 * pull, misses.sum(axis=0)])
-        return log_loss(probabilities, labels, row_weights) + float(
-            pull @ weights
-        ) / rows, slopes / rows
+        residuals = (probabilities[:, -outputs:] - truth) * shares
+        shrinkage = SPREAD_PENALTY * (weights - weights.mean()) + RIDGE_PENALTY * weights
+        gradient = np.concatenate(
+            [np.tensordot(centred, residuals, 2) + 2 * shrinkage, residuals.sum(axis=0)]
+        )
+        penalty = float(shrinkage @ weights) / rows
+        return log_loss(probabilities, labels, row_weights) + penalty, gradient / rows
 
     start = np.concatenate([np.full(count, 1 / count), np.zeros(outputs)])
     bounds = [(LEAST_WEIGHT, None)] * count + [(-30.0, 30.0)] * outputs

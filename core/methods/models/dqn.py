@@ -86,8 +86,8 @@ class Dqn(FormClassifier):
         updates_per_check = max(settings.updates // CHECKS, 1)
         curves = _Curves()
         while agent.steps < last_step and curves.checks_since_best <= PATIENCE:
-            left = -(-(last_step - agent.steps) // settings.episodes)
-            for _ in range(min(updates_per_check, left)):
+            remaining = -(-(last_step - agent.steps) // settings.episodes)
+            for _ in range(min(updates_per_check, remaining)):
                 checkpoint()
                 curves.add_update(*agent.play(environment), agent.steps)
             form = agent.averaged.form()

@@ -17,7 +17,7 @@ class Agent:
     ) -> None:
         self._X, self._classes, self._settings, self._random = X, classes, settings, random
         sizes = [X.shape[1], *[settings.width] * settings.layers, classes]
-        self.online, self.target, self._slopes = (QNetwork(sizes) for _ in range(3))
+        self.online, self.target, self._gradients = (QNetwork(sizes) for _ in range(3))
         self.online.randomise(random)
         self.target.parameters[:] = self.online.parameters
         self.averaged = QNetwork(sizes) if settings.averaging else self.online
@@ -43,9 +43,9 @@ class Agent:
         self.steps += settings.episodes
         batch = self._memory.sample(settings.batch)
         loss_and_mean_q = self.online.backpropagate(
-            self._X[batch.rows], batch.actions, self.bellman_targets(batch), self._slopes
+            self._X[batch.rows], batch.actions, self.bellman_targets(batch), self._gradients
         )
-        self._adam.update(self._slopes.parameters)
+        self._adam.update(self._gradients.parameters)
         if self.steps % settings.refresh_steps < settings.episodes:
             self.target.parameters[:] = self.online.parameters
         if settings.averaging:

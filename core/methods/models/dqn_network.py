@@ -11,7 +11,7 @@ from ...base.arrays import Floats, Integers
 from .smooth_forms import Network
 
 # Keeps the moments of idle units out of the subnormal range, where arithmetic is far slower.
-LEAST_SLOPE = 1e-12
+LEAST_GRADIENT = 1e-12
 STARTING_SCALE = 0.5
 
 
@@ -43,23 +43,23 @@ class QNetwork:
         return [*layers, layers[-1] @ self.weights[-1] + self.biases[-1]]
 
     def backpropagate(
-        self, X: Floats, actions: Integers, targets: Floats, slopes: "QNetwork"
+        self, X: Floats, actions: Integers, targets: Floats, gradients: "QNetwork"
     ) -> tuple[float, float]:
-        """Write the loss's gradient into `slopes`; give the loss and the mean of the best Q.
+        """Write the loss's gradient into `gradients`; give the loss and the mean of the best Q.
 
         The loss is the mean squared gap between each target and the Q of the action taken.
         """
         *inputs, values = self._activations(X)
         taken = (np.arange(len(X)), actions)
-        gaps = values[taken] - targets
-        errors = np.zeros_like(values)
-        errors[taken] = 2 * gaps / len(X)
+        residuals = values[taken] - targets
+        deltas = np.zeros_like(values)
+        deltas[taken] = 2 * residuals / len(X)
         for layer in reversed(range(len(inputs))):
-            np.matmul(inputs[layer].T, errors, out=slopes.weights[layer])
-            errors.sum(axis=0, out=slopes.biases[layer])
+            np.matmul(inputs[layer].T, deltas, out=gradients.weights[layer])
+            deltas.sum(axis=0, out=gradients.biases[layer])
             if layer:
-                errors = (errors @ self.weights[layer].T) * (inputs[layer] > 0)
-        return float(gaps @ gaps) / len(X), float(values.max(axis=1).mean())
+                deltas = (deltas @ self.weights[layer].T) * (inputs[layer] > 0)
+        return float(residuals @ residuals) / len(X), float(values.max(axis=1).mean())
 
     def form(self) -> Network:
         """A copy that scores Q for each class or, for two, the event's Q less the other's."""
@@ -80,11 +80,11 @@ class Adam:
         self._means, self._squares, self._scratch = (np.zeros_like(parameters) for _ in range(3))
         self._updates = 0
 
-    def update(self, slopes: Floats) -> None:
+    def update(self, gradients: Floats) -> None:
         self._updates += 1
         rate = self._rate * (1 - 0.999**self._updates) ** 0.5 / (1 - 0.9**self._updates)
         # One scratch array serves throughout, as a large network's temporaries are costly.
-        scratch = np.add(slopes, LEAST_SLOPE, out=self._scratch)
+        scratch = np.add(gradients, LEAST_GRADIENT, out=self._scratch)
         scratch *= 0.1
         self._means *= 0.9
         self._means += scratch

@@ -1,4 +1,4 @@
-"""Ridge logistic fits to every fold at once, which share one pass over the rows and one curvature.
+"""Ridge logistic fits to every fold at once, which share one pass over the rows and one Hessian.
 
 scikit-learn spends longer checking its input than these fits take. Rows run along the last axis of
 every array here, as sums over a few classes are slow otherwise.
@@ -13,7 +13,7 @@ from .forms import one_hot
 
 INTERCEPT_PENALTY = 1e-4
 MOST_STEPS = 80
-STEPS_PER_CURVATURE = 12
+STEPS_PER_HESSIAN = 12
 TOLERANCE = 0.01  # in log-likelihood over all rows and folds
 
 
@@ -34,7 +34,7 @@ def losses_and_chances(raw: Floats, truth: Floats) -> tuple[Floats, Floats]:
 
 
 @dataclass(frozen=True, eq=False)
-class Curvature:
+class Hessian:
     """The log loss's Hessian as one block for each principal direction among the classes.
 
     That is exact for two classes, and close for more at a small part of the cost.
@@ -44,7 +44,7 @@ class Curvature:
     weights: Floats  # directions × rows
 
     @classmethod
-    def at(cls, chances: Floats) -> "Curvature":
+    def at(cls, chances: Floats) -> "Hessian":
         if len(chances) == 1:
             return cls(np.ones((1, 1)), chances * (1 - chances) + 1e-7)
         _, vectors = np.linalg.eigh(np.diag(chances.sum(axis=1)) - chances @ chances.T)
@@ -78,38 +78,39 @@ def fit_folds(
 ) -> Floats:
     """Coefficients shaped folds × outputs × inputs; `trains` is 1 on each fold's training rows.
 
-    Newton steps on the shared curvature, which L-BFGS corrects for what differs between folds.
+    Newton steps on the shared Hessian, which L-BFGS corrects for what differs between folds.
+    The gradient is the penalised log-likelihood's, so steps go along it.
     """
     penalties = ridge_penalties(len(inputs), penalty)
 
     def evaluate(coefficients: Floats) -> tuple[float, Floats, Floats]:
         losses, chances = losses_and_chances(raw_scores(coefficients, inputs), truth)
-        errors = truth - chances
-        errors *= trains[:, None]
-        slope = (inputs @ errors.reshape(-1, truth.shape[1]).T).T.reshape(coefficients.shape)
+        residuals = truth - chances
+        residuals *= trains[:, None]
+        gradient = (inputs @ residuals.reshape(-1, truth.shape[1]).T).T.reshape(coefficients.shape)
         loss = (losses * trains).sum(dtype=float) + (penalties * coefficients**2).sum() / 2
-        return float(loss), slope - penalties * coefficients, chances
+        return float(loss), gradient - penalties * coefficients, chances
 
     coefficients = start
-    loss, slope, chances = evaluate(coefficients)
+    loss, gradient, chances = evaluate(coefficients)
     history: list[tuple[Floats, Floats]] = []
     for number in range(MOST_STEPS):
-        if number % STEPS_PER_CURVATURE == 0:
-            curvature = Curvature.at(chances.mean(axis=0))
-            inverses = np.linalg.inv(curvature.blocks(inputs, penalties, float(trains.mean())))
+        if number % STEPS_PER_HESSIAN == 0:
+            hessian = Hessian.at(chances.mean(axis=0))
+            inverses = np.linalg.inv(hessian.blocks(inputs, penalties, float(trains.mean())))
             history.clear()
-        step = _step(slope, curvature.directions, inverses, history)
-        if np.vdot(slope, step) / 2 < TOLERANCE:
+        step = _step(gradient, hessian.directions, inverses, history)
+        if np.vdot(gradient, step) / 2 < TOLERANCE:
             return coefficients + step
         for shrink in (1, 0.3, 0.1, 0.01, 0.001):
-            tried_loss, tried_slope, chances = evaluate(coefficients + shrink * step)
+            tried_loss, tried_gradient, chances = evaluate(coefficients + shrink * step)
             if tried_loss < loss:
                 break
         else:
             break
-        if np.vdot(step, slope - tried_slope) > 0:
-            history.append((shrink * step, slope - tried_slope))
-        coefficients, loss, slope = coefficients + shrink * step, tried_loss, tried_slope
+        if np.vdot(step, gradient - tried_gradient) > 0:
+            history.append((shrink * step, gradient - tried_gradient))
+        coefficients, loss, gradient = coefficients + shrink * step, tried_loss, tried_gradient
     return coefficients
 
 
@@ -130,14 +131,14 @@ def fit_ridge(
 
 
 def _step(
-    slope: Floats, directions: Floats, inverses: Floats, history: list[tuple[Floats, Floats]]
+    gradient: Floats, directions: Floats, inverses: Floats, history: list[tuple[Floats, Floats]]
 ) -> Floats:
-    """The L-BFGS recursion over earlier moves and the changes of slope that they caused."""
+    """The L-BFGS recursion over earlier moves and the changes of gradient that they caused."""
     if not history:
-        turned = (directions @ slope).transpose(1, 0, 2)
+        turned = (directions @ gradient).transpose(1, 0, 2)
         return np.asarray(directions.T @ (turned @ inverses).transpose(1, 0, 2))
     move, change = history[-1]
-    bend = np.vdot(move, change)
-    along = np.vdot(move, slope) / bend
-    step = _step(slope - along * change, directions, inverses, history[:-1])
-    return np.asarray(step + (along - np.vdot(change, step) / bend) * move)
+    curvature = np.vdot(move, change)
+    along = np.vdot(move, gradient) / curvature
+    step = _step(gradient - along * change, directions, inverses, history[:-1])
+    return np.asarray(step + (along - np.vdot(change, step) / curvature) * move)

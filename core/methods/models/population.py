@@ -58,17 +58,19 @@ class Population:
         recalls = np.array([right[:, y == label].mean(axis=1) for label in np.unique(y)])
         return np.asarray(recalls.prod(axis=0) ** (1 / len(recalls)))
 
-    def slopes(self, X: Floats, y: Integers, weights: Floats) -> tuple[Floats, Floats]:
+    def gradients(self, X: Floats, y: Integers, weights: Floats) -> tuple[Floats, Floats]:
         """Gradients of the weighted log loss, for units and biases; weights is members × rows."""
         hidden, raw = self._forward(X)
         outputs = raw.shape[1]
         truth = one_hot(y, outputs).T
-        misses = ((expit(raw) if outputs == 1 else softmax(raw, axis=1)) - truth) * weights[:, None]
-        back = np.einsum("mho,mor->mhr", self.units[:, :, self._inputs + 1 :], misses)
+        residuals = ((expit(raw) if outputs == 1 else softmax(raw, axis=1)) - truth) * weights[
+            :, None
+        ]
+        back = np.einsum("mho,mor->mhr", self.units[:, :, self._inputs + 1 :], residuals)
         back *= 1 - hidden**2
         incoming = (back.reshape(-1, len(X)) @ X).reshape(len(self), -1, self._inputs)
-        parts = [incoming, back.sum(axis=2, keepdims=True), hidden @ misses.transpose(0, 2, 1)]
-        return np.concatenate(parts, axis=2), misses.sum(axis=2)
+        parts = [incoming, back.sum(axis=2, keepdims=True), hidden @ residuals.transpose(0, 2, 1)]
+        return np.concatenate(parts, axis=2), residuals.sum(axis=2)
 
     def replaced(self, where: Flags, others: "Population") -> "Population":
         return Population(
@@ -101,9 +103,9 @@ class Adam:
     def step(self, X: Floats, y: Integers, weights: Floats) -> None:
         self.steps += 1
         rate = self.rate * (1 - MEMORY**self.steps) ** 0.5 / (1 - MOMENTUM**self.steps)
-        units, biases = self.population.slopes(X, y, weights)
+        units, biases = self.population.gradients(X, y, weights)
         units += self.penalty * self.population.units
-        for slope, (values, mean, square) in zip((units, biases), self.moments, strict=True):
-            mean[:] += (1 - MOMENTUM) * (slope - mean)
-            square[:] += (1 - MEMORY) * (slope * slope - square)
+        for gradient, (values, mean, square) in zip((units, biases), self.moments, strict=True):
+            mean[:] += (1 - MOMENTUM) * (gradient - mean)
+            square[:] += (1 - MEMORY) * (gradient * gradient - square)
             values[:] -= rate * mean / (np.sqrt(square) + STEADYING)

@@ -53,17 +53,19 @@ class Scorecard(FormClassifier):
         inputs = with_ones(np.array([-one.evidence[one.bins_of(batch.X)] for one in found]))
         used = np.ones(len(inputs), dtype=bool)
         while True:
-            slopes = np.zeros(len(inputs))
-            slopes[used] = fit_ridge(inputs[used], batch.y, PENALTY)
+            coefficients = np.zeros(len(inputs))
+            coefficients[used] = fit_ridge(inputs[used], batch.y, PENALTY)
             # A negative weight would give riskier bins more points, which nobody could defend.
-            if slopes[1:].min() >= 0:
+            if coefficients[1:].min() >= 0:
                 break
-            used[1:] &= slopes[1:] >= 0
+            used[1:] &= coefficients[1:] >= 0
         weighted = tuple(
-            replace(one, log_odds=-slope * one.evidence)
-            for one, slope in zip(found, slopes[1:], strict=True)
+            replace(one, log_odds=-coefficient * one.evidence)
+            for one, coefficient in zip(found, coefficients[1:], strict=True)
         )
-        return Card(weighted, float(slopes[0]), self.base_score, self.base_odds, self.doubling)
+        return Card(
+            weighted, float(coefficients[0]), self.base_score, self.base_odds, self.doubling
+        )
 
     def delivered(self, calibrated: Scorer) -> Scorer:
         assert isinstance(self.form_, Card)

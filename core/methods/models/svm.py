@@ -129,20 +129,24 @@ def _approximate(
 
         def loss(point: Floats) -> tuple[float, Floats]:
             checkpoint()
-            slopes, intercept = unpacked(point)
-            misses = np.maximum(1 - signs * (features @ slopes.astype(np.float32) + intercept), 0)
-            pulls = -2 * weights * signs * misses
-            by_slope = basis.T @ ((pulls.astype(np.float32).T @ features).T + slopes / cost)
-            total = (weights * misses**2).sum() + (slopes**2).sum() / (2 * cost)
-            return float(total), np.append(pulls.sum(axis=0) / np.sqrt(rows), by_slope)
+            coefficients, intercept = unpacked(point)
+            slacks = np.maximum(
+                1 - signs * (features @ coefficients.astype(np.float32) + intercept), 0
+            )
+            by_score = -2 * weights * signs * slacks
+            by_coefficient = basis.T @ (
+                (by_score.astype(np.float32).T @ features).T + coefficients / cost
+            )
+            total = (weights * slacks**2).sum() + (coefficients**2).sum() / (2 * cost)
+            return float(total), np.append(by_score.sum(axis=0) / np.sqrt(rows), by_coefficient)
 
         start = np.zeros((len(basis) + 1) * outputs)
         limits = {"maxiter": MOST_STEPS, "ftol": 1e-4}
         best = minimize(loss, start, jac=True, method="L-BFGS-B", options=limits).x
-        slopes, intercept = unpacked(best)
+        coefficients, intercept = unpacked(best)
         return Network(
-            (waves.random_weights_, slopes * np.sqrt(2 / len(slopes))),
-            (waves.random_offset_, intercept - means @ slopes),
+            (waves.random_weights_, coefficients * np.sqrt(2 / len(coefficients))),
+            (waves.random_offset_, intercept - means @ coefficients),
             "cosine",
         )
 

@@ -42,7 +42,7 @@ def lasso_choice(problem: Problem, doubt: float, most: int) -> tuple[list[int], 
             stale += 1
         if stale == PATIENCE or len(best) == most:
             break
-    # Where no column has any slope, the path is empty.
+    # Where no column has any gradient, the path is empty.
     best = best or problem.free[:1]
     # A lasso is indifferent between near copies, and often shares their weight out.
     copies = near_copies(problem.cases.features, problem.forced, best[len(problem.forced) :])

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...base.arrays import Floats, Integers
 from ...base.reporter import checkpoint
-from ..models.fold_fits import Curvature, losses_and_chances, raw_scores
+from ..models.fold_fits import Hessian, losses_and_chances, raw_scores
 
 PENALTY_SHARES = np.geomspace(1, 1e-3, 50)[1:]  # of the least penalty that keeps every column out
 MOST_NEWTON_STEPS = 10
@@ -23,7 +23,7 @@ def lasso_path(
     """
     lasso = GroupLasso(inputs, truth, blocks, forced)
     lasso.fit(np.inf)
-    top, last = lasso.pulls().max(), set(forced)
+    top, last = lasso.entry_penalties().max(), set(forced)
     for penalty in top * PENALTY_SHARES if top > 0 else ():
         lasso.fit(penalty)
         sizes = lasso.norms(lasso.coefficients)[1:]
@@ -35,7 +35,7 @@ def lasso_path(
 
 
 class GroupLasso:
-    """Proximal Newton steps on the columns that have weight or are pulling to get some."""
+    """Proximal Newton steps on the columns that have weight or the gradient to get some."""
 
     def __init__(
         self, inputs: Floats, truth: Floats, blocks: list[Integers], forced: list[int]
@@ -48,14 +48,14 @@ class GroupLasso:
         self.costs[[0, *(column + 1 for column in forced)]] = 0
         self.coefficients: Floats = np.zeros((len(truth), len(inputs)))
         self._loss, self._chances = self._evaluate(self.coefficients)
-        self._slope: Floats = (truth - self._chances) @ self.inputs.T
+        self._gradient: Floats = (truth - self._chances) @ self.inputs.T
 
     def norms(self, values: Floats) -> Floats:
         return np.sqrt(np.bincount(self.groups, (values**2).sum(axis=0)))
 
-    def pulls(self) -> Floats:
+    def entry_penalties(self) -> Floats:
         """For each group, the penalty below which it would leave zero."""
-        return self.norms(self._slope) / np.where(self.costs > 0, self.costs, np.inf)
+        return self.norms(self._gradient) / np.where(self.costs > 0, self.costs, np.inf)
 
     def fit(self, penalty: float) -> None:
         prices = np.where(self.costs > 0, penalty, 0) * self.costs
@@ -76,7 +76,7 @@ class GroupLasso:
             else:
                 return
             self.coefficients, self._loss, self._chances = tried, loss, chances
-            self._slope = (self.truth - chances) @ self.inputs.T
+            self._gradient = (self.truth - chances) @ self.inputs.T
             if gain < TOLERANCE:
                 return
 
@@ -86,16 +86,16 @@ class GroupLasso:
 
     def _step(self, prices: Floats) -> Floats:
         """To the minimum of the penalised quadratic model, by FISTA with restarts."""
-        working = (self.norms(self.coefficients) > 0) | (self.norms(self._slope) >= prices)
+        working = (self.norms(self.coefficients) > 0) | (self.norms(self._gradient) >= prices)
         places = np.flatnonzero(working[self.groups])
-        groups, curvature = self.groups[places], Curvature.at(self._chances)
-        hessians, turn = curvature.blocks(self.inputs[places], np.zeros(1)), curvature.directions
+        groups, hessian = self.groups[places], Hessian.at(self._chances)
+        matrices, turn = hessian.blocks(self.inputs[places], np.zeros(1)), hessian.directions
         # Turning the classes' axes leaves each group's norm as it is.
-        origin, slope = turn @ self.coefficients[:, places], turn @ self._slope[:, places]
-        rate = 1 / np.linalg.eigvalsh(hessians).max()
+        origin, gradient = turn @ self.coefficients[:, places], turn @ self._gradient[:, places]
+        rate = 1 / np.linalg.eigvalsh(matrices).max()
         point, ahead, run = origin, origin, 0
         for _ in range(MOST_INNER_STEPS):
-            moved = ahead + rate * (slope - ((ahead - origin)[:, None] @ hessians)[:, 0])
+            moved = ahead + rate * (gradient - ((ahead - origin)[:, None] @ matrices)[:, 0])
             sizes = np.sqrt(np.bincount(groups, (moved**2).sum(axis=0)))[groups]
             moved *= np.maximum(1 - rate * prices[groups] / np.maximum(sizes, 1e-30), 0)
             if np.abs(moved - ahead).max() < 1e-5:

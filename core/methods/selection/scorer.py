@@ -10,7 +10,7 @@ from ...base.reporter import checkpoint
 from ...data.dataset import Labelled
 from ...data.preparation import Preparation
 from ...data.splits import Fold
-from ..models.fold_fits import Curvature, fit_folds, losses_and_chances, raw_scores, ridge_penalties
+from ..models.fold_fits import Hessian, fit_folds, losses_and_chances, raw_scores, ridge_penalties
 from ..models.forms import one_hot
 from .merits import SCORE_NAMES, merits
 
@@ -78,19 +78,19 @@ class SubsetScorer:
     def promising(self, columns: Iterable[int], candidates: Collection[int]) -> list[int]:
         """The candidates, likeliest to gain first, by a score test that fits none of them."""
         inputs, coefficients, chances = self._state(frozenset(columns))
-        curvature, penalties = Curvature.at(chances), ridge_penalties(len(inputs), PENALTY)
-        errors = (curvature.directions @ (self.truth - chances)).astype(np.float32)
-        inverses = np.linalg.inv(curvature.blocks(inputs, penalties))
-        own_slopes = errors @ inputs.T - curvature.directions @ coefficients * penalties
-        crosses = np.array([self.inputs @ (inputs * weights).T for weights in curvature.weights])
+        hessian, penalties = Hessian.at(chances), ridge_penalties(len(inputs), PENALTY)
+        residuals = (hessian.directions @ (self.truth - chances)).astype(np.float32)
+        inverses = np.linalg.inv(hessian.blocks(inputs, penalties))
+        own_gradients = residuals @ inputs.T - hessian.directions @ coefficients * penalties
+        crosses = np.array([self.inputs @ (inputs * weights).T for weights in hessian.weights])
         explained = crosses @ inverses
-        slopes = errors @ self.inputs.T - (explained @ own_slopes[:, :, None])[:, :, 0]
+        gradients = residuals @ self.inputs.T - (explained @ own_gradients[:, :, None])[:, :, 0]
         gains = {}
         for column in candidates:
             span = slice(self.blocks[column][0], self.blocks[column][-1] + 1)
-            unexplained = curvature.blocks(self.inputs[span], np.array(PENALTY))
+            unexplained = hessian.blocks(self.inputs[span], np.array(PENALTY))
             unexplained -= explained[:, span] @ crosses[:, span].transpose(0, 2, 1)
-            gains[column] = _expected_gain(slopes[:, span], unexplained)
+            gains[column] = _expected_gain(gradients[:, span], unexplained)
         return sorted(gains, key=lambda column: -gains[column])
 
     def dispensable(
@@ -103,9 +103,9 @@ class SubsetScorer:
         """
         subset = frozenset(columns)
         inputs, coefficients, chances = self._state(subset)
-        curvature, places = Curvature.at(chances), self._places(subset)
-        covariances = np.linalg.inv(curvature.blocks(inputs, ridge_penalties(len(inputs), PENALTY)))
-        turned = curvature.directions @ coefficients
+        hessian, places = Hessian.at(chances), self._places(subset)
+        covariances = np.linalg.inv(hessian.blocks(inputs, ridge_penalties(len(inputs), PENALTY)))
+        turned = hessian.directions @ coefficients
         starts = {c: int(np.searchsorted(places, self.blocks[c][0])) for c in candidates}
         spans = {c: slice(start, start + len(self.blocks[c])) for c, start in starts.items()}
 

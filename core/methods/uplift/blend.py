@@ -63,18 +63,20 @@ def fit_blend(
         if randomised
         else cross_fit(X if X_all is None else X_all, treated, folds, seed).held_out
     )
-    push = treated - np.clip(propensity, 0.005, 0.995)
+    w_residuals = treated - np.clip(propensity, 0.005, 0.995)
     rooms = scales(outcome.held_out)
     # Penalised fits fall short along their own direction, which would pass for an effect.
-    directions = np.column_stack([np.ones(len(X)), outcome.held_out, treated - push])
-    surprise = good - directions @ np.linalg.lstsq(directions, good)[0]
+    directions = np.column_stack([np.ones(len(X)), outcome.held_out, treated - w_residuals])
+    y_residuals = good - directions @ np.linalg.lstsq(directions, good)[0]
     variance = np.maximum(outcome.held_out * (1 - outcome.held_out), LEAST_VARIANCE)
-    variance *= max(np.mean(surprise**2 / variance), 1e-3)
+    variance *= max(np.mean(y_residuals**2 / variance), 1e-3)
     # Copies of a row, or rows of one person, are one piece of evidence between them.
     variance *= np.bincount(training.groups)[training.groups]
 
     sparse = Sparse(X)
-    fits = [_learners(X, sparse, surprise / dose, dose**2 / variance) for dose in push * rooms]
+    fits = [
+        _learners(X, sparse, y_residuals / dose, dose**2 / variance) for dose in w_residuals * rooms
+    ]
     evidence = np.array([[one.evidence for one in scale] for scale in fits])
     evidence += np.log(PRIORS)
     shares = np.exp(evidence - np.logaddexp.reduce(evidence, axis=None))
@@ -83,7 +85,9 @@ def fit_blend(
     if len(X) < ROWS_FOR_RULES:
         return blend
     fitted = (rooms * [surface.at(X) for surface in surfaces]).sum(axis=0)
-    return _with_rules(blend, fitted, X, surprise / push, push**2 / variance, folds, seed)
+    return _with_rules(
+        blend, fitted, X, y_residuals / w_residuals, w_residuals**2 / variance, folds, seed
+    )
 
 
 def _learners(X: Floats, sparse: Sparse, target: Floats, weights: Floats) -> list[Learnt]:
@@ -96,9 +100,9 @@ def _learners(X: Floats, sparse: Sparse, target: Floats, weights: Floats) -> lis
 
 
 def _averaged(learnt: list[Learnt], shares: Floats) -> Surface:
-    slopes = shares @ np.array([one.slopes for one in learnt])
+    coefficients = shares @ np.array([one.coefficients for one in learnt])
     constant = shares @ np.array([[one.constant] for one in learnt])
-    line = Linear(slopes[:, None], np.zeros(1), np.zeros(len(slopes)))
+    line = Linear(coefficients[:, None], np.zeros(1), np.zeros(len(coefficients)))
     lookups = tuple(
         replace(lookup, values=share * lookup.values)
         for one, share in zip(learnt, shares, strict=True)
@@ -127,8 +131,8 @@ def _with_rules(
     gaps = np.zeros(len(X))
     for fold in folds:
         gaps[fold.test] = grown(fold.train).raw(X[fold.test])[:, 0] - fitted[fold.test]
-    pull, spread = (weights * gaps) @ (target - fitted), (weights * gaps) @ gaps
-    share = float(np.clip((pull + FREE_TERMS) / (spread + 2 * FREE_TERMS), 0, 1))
+    gradient, hessian = (weights * gaps) @ (target - fitted), (weights * gaps) @ gaps
+    share = float(np.clip((gradient + FREE_TERMS) / (hessian + 2 * FREE_TERMS), 0, 1))
     first, *rest = (_scaled(surface, 1 - share) for surface in blend.surfaces)
     parts, sizes = (*first.scorer.parts, grown(slice(None))), np.append(first.scorer.weights, share)
     return replace(

@@ -149,9 +149,9 @@ def _fit_logistic(design: Design, log_odds: Floats) -> tuple[float, Floats]:
     likelihood, chances = _likelihood(design, log_odds)
     for _ in range(MOST_STEPS):
         expected = design.rows * chances
-        slope = design.terms @ (design.good - expected)
-        step, _ = _solve((design.terms * (expected * (1 - chances))) @ design.terms.T, slope)
-        if step @ slope < LIKELIHOOD_TOLERANCE:
+        gradient = design.terms @ (design.good - expected)
+        step, _ = _solve((design.terms * (expected * (1 - chances))) @ design.terms.T, gradient)
+        if step @ gradient < LIKELIHOOD_TOLERANCE:
             break
         move = step @ design.terms
         for _ in range(MOST_HALVINGS):

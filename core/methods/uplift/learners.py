@@ -24,8 +24,8 @@ SHAPE_SIZE = 0.2  # the prior standard deviation of a step's height, in probabil
 PAIR_SHARE = 0.35
 EMPTY = 0.5  # the prior chance that a further shape is not there at all
 NEGLIGIBLE = 2e-4
-SLOPE_SIZES = (0.05, 0.12)
-SLOPE_COUNTS = (1.5, 4.0)
+SLAB_SIZES = (0.05, 0.12)
+SLAB_COUNTS = (1.5, 4.0)
 DENSE_SIZES = (0.02, 0.04, 0.08, 0.16)  # the prior standard deviations of a dense effect
 
 
@@ -33,7 +33,7 @@ DENSE_SIZES = (0.02, 0.04, 0.08, 0.16)  # the prior standard deviations of a den
 class Learnt:
     evidence: float  # log marginal likelihood, beyond that of a constant effect
     constant: float
-    slopes: Floats
+    coefficients: Floats
     lookups: list[Lookup] = field(default_factory=list)
 
 
@@ -41,39 +41,44 @@ def linear(X: Floats, target: Floats, weights: Floats) -> list[Learnt]:
     """Effects that are linear in many columns, and in a few."""
     constant, centre = np.average(target, weights=weights), weights @ X / weights.sum()
     scaled = (X - centre) * np.sqrt(weights)[:, None]
-    gram, pulls = scaled.T @ scaled, scaled.T @ (np.sqrt(weights) * target)
+    hessian, gradients = scaled.T @ scaled, scaled.T @ (np.sqrt(weights) * target)
     learnt = []
-    for evidence, slopes in (_ridge(gram, pulls, weights.sum()), _spike_and_slab(gram, pulls)):
+    for evidence, coefficients in (
+        _ridge(hessian, gradients, weights.sum()),
+        _spike_and_slab(hessian, gradients),
+    ):
         total = float(np.logaddexp.reduce(evidence))
-        mean = np.exp(evidence - total) @ slopes
+        mean = np.exp(evidence - total) @ coefficients
         learnt.append(Learnt(total - np.log(len(evidence)), float(constant - centre @ mean), mean))
     return learnt
 
 
-def _ridge(gram: Floats, pulls: Floats, weight: float) -> tuple[Floats, Floats]:
-    """The evidence and slopes for each of several strengths."""
-    spectrum, axes = np.linalg.eigh(gram)
-    spectrum, pulls = spectrum.clip(0), axes.T @ pulls
+def _ridge(hessian: Floats, gradients: Floats, weight: float) -> tuple[Floats, Floats]:
+    """The evidence and coefficients for each strength, from the log-likelihood's terms at zero."""
+    spectrum, axes = np.linalg.eigh(hessian)
+    spectrum, gradients = spectrum.clip(0), axes.T @ gradients
     priors = np.array(DENSE_SIZES)[:, None] ** 2 * weight / max(spectrum.sum(), 1e-9)
-    means = pulls / (spectrum + 1 / priors)
-    return (means * pulls - np.log1p(priors * spectrum)).sum(axis=1) / 2, means @ axes.T
+    means = gradients / (spectrum + 1 / priors)
+    return (means * gradients - np.log1p(priors * spectrum)).sum(axis=1) / 2, means @ axes.T
 
 
-def _spike_and_slab(gram: Floats, pulls: Floats) -> tuple[Floats, Floats]:
-    """The same for priors under which each slope is probably zero, by variational Bayes."""
-    width, own = len(pulls), np.diag(gram)
-    sizes, counts = np.array(list(product(SLOPE_SIZES, SLOPE_COUNTS))).T[:, :, None]
+def _spike_and_slab(hessian: Floats, gradients: Floats) -> tuple[Floats, Floats]:
+    """The same for priors under which each coefficient is probably zero, by variational Bayes."""
+    width, diagonal = len(gradients), np.diag(hessian)
+    sizes, counts = np.array(list(product(SLAB_SIZES, SLAB_COUNTS))).T[:, :, None]
     prior = np.minimum(counts / width, 0.5)
-    variance = 1 / (own + sizes**-2.0)
+    variance = 1 / (diagonal + sizes**-2.0)
     head_start = np.log(prior / (1 - prior)) + np.log(variance / sizes**2) / 2
-    slopes, costs = np.zeros((2, len(sizes), width))
-    for j in np.tile(np.argsort(-(pulls**2) / (own + 1)), 4):
-        pull = pulls[j] - slopes @ gram[j] + slopes[:, j] * own[j]
-        log_odds = head_start[:, j] + pull**2 * variance[:, j] / 2
-        slope = slopes[:, j] = sigmoid(log_odds) * pull * variance[:, j]
-        costs[:, j] = slope * (pull - slope * own[j] / 2) - np.logaddexp(0, log_odds)
-    fit = slopes @ pulls - ((slopes @ gram) * slopes).sum(axis=1) / 2
-    return fit - (costs - np.log(1 - prior)).sum(axis=1), slopes
+    coefficients, costs = np.zeros((2, len(sizes), width))
+    for j in np.tile(np.argsort(-(gradients**2) / (diagonal + 1)), 4):
+        gradient = gradients[j] - coefficients @ hessian[j] + coefficients[:, j] * diagonal[j]
+        log_odds = head_start[:, j] + gradient**2 * variance[:, j] / 2
+        coefficient = coefficients[:, j] = sigmoid(log_odds) * gradient * variance[:, j]
+        costs[:, j] = coefficient * (gradient - coefficient * diagonal[j] / 2) - np.logaddexp(
+            0, log_odds
+        )
+    fit = coefficients @ gradients - ((coefficients @ hessian) * coefficients).sum(axis=1) / 2
+    return fit - (costs - np.log(1 - prior)).sum(axis=1), coefficients
 
 
 class Sparse:
@@ -92,8 +97,10 @@ class Sparse:
         constant = float(np.average(target, weights=weights))
         if not len(self._varying):
             return Learnt(0, constant, np.zeros(self._X.shape[1]))
-        left = target - constant
-        learnt, masses = self._fit(self._candidates(left, weights), COARSE_BINS, left, weights)
+        residuals = target - constant
+        learnt, masses = self._fit(
+            self._candidates(residuals, weights), COARSE_BINS, residuals, weights
+        )
         # Once the few inputs that matter are known, finer bins place their steps better.
         finer = min(len(target) // ROWS_PER_BIN, FINEST_BINS)
         likely = [
@@ -103,7 +110,7 @@ class Sparse:
             singles: list[tuple[int, ...]] = [member for member in likely if len(member) == 1]
             pairs = [member for member in likely if len(member) == 2][-4:]
             singles += [(i,) for pair in pairs for i in pair if (i,) not in singles]
-            learnt, _ = self._fit(list(dict.fromkeys(singles)) + pairs, finer, left, weights)
+            learnt, _ = self._fit(list(dict.fromkeys(singles)) + pairs, finer, residuals, weights)
         learnt.constant += constant
         return learnt
 
@@ -122,16 +129,16 @@ class Sparse:
             if (group := [member for member in members if len(member) == size])
         ]
 
-    def _candidates(self, left: Floats, weights: Floats) -> list[tuple[int, ...]]:
+    def _candidates(self, residuals: Floats, weights: Floats) -> list[tuple[int, ...]]:
         """The inputs that show most alone, and the pairs among them or that show as products."""
         (singles,) = self._terms([(int(i),) for i in self._varying], COARSE_BINS)
-        fits, _ = _Shapes(singles, weights).posterior(left)
+        fits, _ = _Shapes(singles, weights).posterior(residuals)
         ranked = self._varying[np.argsort(-np.logaddexp.reduce(fits[:, :, 0], axis=1))]
         ranked = ranked[:MOST_INPUTS]
         chosen = self._X[:, ranked]
         z = np.clip((chosen - chosen.mean(axis=0)) / chosen.std(axis=0), -3, 3)
-        pulls = (z.T * (weights * left).astype(z.dtype)) @ z
-        strength = pulls**2 / ((z.T**2 * weights.astype(z.dtype)) @ z**2 + 1e-9)
+        gradients = (z.T * (weights * residuals).astype(z.dtype)) @ z
+        strength = gradients**2 / ((z.T**2 * weights.astype(z.dtype)) @ z**2 + 1e-9)
         strength[:5, :5] = np.inf
         strength[:2] += 2
         pairs = sorted(combinations(range(len(ranked)), 2), key=lambda pair: -strength[pair])
@@ -143,17 +150,17 @@ class Sparse:
     ) -> tuple[Learnt, dict[tuple[int, ...], float]]:
         groups = [_Shapes(terms, weights) for terms in self._terms(members, bins)]
         effects: list[_SingleEffect] = []
-        left = target
+        residuals = target
         # Add effects while they are probably there, letting the earlier ones make room.
         while len(effects) < MOST_SHAPES and (not effects or effects[-1].presence > 0.7):
             checkpoint()
-            effects.append(_SingleEffect(groups, left, weights))
-            left = left - effects[-1].fitted
+            effects.append(_SingleEffect(groups, residuals, weights))
+            residuals = residuals - effects[-1].fitted
             if len(effects) > 1 and effects[-1].presence > 0.7:
-                left = _refit(effects, groups, left, weights)
+                residuals = _refit(effects, groups, residuals, weights)
         if len(effects) > 2:
-            left = _refit(effects, groups, left, weights)
-        evidence = (weights @ (target**2 - left**2)) / 2 - sum(one.cost for one in effects)
+            residuals = _refit(effects, groups, residuals, weights)
+        evidence = (weights @ (target**2 - residuals**2)) / 2 - sum(one.cost for one in effects)
         lookups, masses = [], {}
         for position, group in enumerate(groups):
             tables = np.sum([one.tables[position] for one in effects], axis=0)
@@ -175,16 +182,16 @@ class _Shapes:
         self._variance = 1 / (spread.clip(0) + SHAPE_SIZE**-2)
         self._log_priors = np.log(terms.priors + 1e-30) + np.log(self._variance / SHAPE_SIZE**2) / 2
 
-    def posterior(self, left: Floats) -> tuple[Floats, Floats]:
+    def posterior(self, residuals: Floats) -> tuple[Floats, Floats]:
         """Each shape's log of prior times Bayes factor, and its coefficient if it is the one."""
-        pulls = self.terms.sums(self._weights * left)
-        means = pulls * self._variance
-        return self._log_priors + means * pulls / 2, means
+        gradients = self.terms.sums(self._weights * residuals)
+        means = gradients * self._variance
+        return self._log_priors + means * gradients / 2, means
 
 
 class _SingleEffect:
-    def __init__(self, groups: list[_Shapes], left: Floats, weights: Floats) -> None:
-        fits, means = zip(*(group.posterior(left) for group in groups), strict=True)
+    def __init__(self, groups: list[_Shapes], residuals: Floats, weights: Floats) -> None:
+        fits, means = zip(*(group.posterior(residuals) for group in groups), strict=True)
         top = max(0, *(float(fit.max()) for fit in fits))
         odds = [(1 - EMPTY) * np.exp(np.maximum(fit - top, -40)) for fit in fits]
         total = EMPTY * np.exp(-top) + sum(float(one.sum()) for one in odds)
@@ -200,19 +207,19 @@ class _SingleEffect:
         )
         self.fitted: Floats = fitted - np.average(fitted, weights=weights)
         # What the fit gains beyond its marginal likelihood is the price of its freedom.
-        gain = weights @ (self.fitted * (left - self.fitted / 2))
+        gain = weights @ (self.fitted * (residuals - self.fitted / 2))
         self.cost = float(gain - top - np.log(total))
 
 
 def _refit(
-    effects: list[_SingleEffect], groups: list[_Shapes], left: Floats, weights: Floats
+    effects: list[_SingleEffect], groups: list[_Shapes], residuals: Floats, weights: Floats
 ) -> Floats:
-    """Fit each effect again to what the others leave; gives what all of them leave."""
+    """Fit each effect again to what the others leave; gives the residuals of them all."""
     for position, effect in enumerate(effects):
-        left = left + effect.fitted
-        effects[position] = _SingleEffect(groups, left, weights)
-        left = left - effects[position].fitted
-    return left
+        residuals = residuals + effect.fitted
+        effects[position] = _SingleEffect(groups, residuals, weights)
+        residuals = residuals - effects[position].fitted
+    return residuals
 
 
 def _lookup(inputs: tuple[Binned, ...], table: Floats) -> Lookup:

@@ -58,8 +58,8 @@ class Nuisance:
 
     def effects(self, least: float = LEAST_PROPENSITY) -> Floats:
         """Doubly robust scores: their mean over any group of rows is that group's effect."""
-        surprise = self.good - np.where(self.treated, self.if_treated, self.if_untreated)
-        correction = (2 * self.treated - 1) * self.weights(least) * surprise
+        residuals = self.good - np.where(self.treated, self.if_treated, self.if_untreated)
+        correction = (2 * self.treated - 1) * self.weights(least) * residuals
         return self.if_treated - self.if_untreated + correction
 
     def raw_difference(self, groups: Integers) -> Estimate:

@@ -60,9 +60,9 @@ class Sweep:
         folds = inner_folds(cases, self.random_state)
         rows = np.concatenate([fold.test for fold in folds])
         fitted = np.vstack([fit_nuisance(cases, fold, self.random_state) for fold in folds])
-        effects = Nuisance.of(cases, rows, fitted).effects()
+        dr_scores = Nuisance.of(cases, rows, fitted).effects()
         by_size = zip(*(self._scores(cases, fold, sizes) for fold in folds), strict=True)
-        qinis = [qini(effects, Ranking.of(*scores), cases.groups[rows]) for scores in by_size]
+        qinis = [qini(dr_scores, Ranking.of(*scores), cases.groups[rows]) for scores in by_size]
         _, best = max(zip([one.value or 0 for one in qinis], sizes, strict=True))
         kept = [one.column for one in tests[:best]]
         return Selection(tests=tests, kept=kept, sizes=sizes, qinis=qinis)
