@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Iterable
 
 
-class UserError(Exception):
+class UserError(ValueError):
     """A mistake in the user's file or choices: one sentence with the cause and the remedy."""
 
 

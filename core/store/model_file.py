@@ -43,6 +43,8 @@ def open_model(source: bytes) -> Result:
         result = _read(archive.manifest(), Context(read_array=archive.array))
         if not (result.is_sound() and result.finding()):
             raise SchemaError("the model does not fit its summary")
+    except UserError:
+        raise  # a ValueError too, but one that knows its cause
     except _DAMAGE:
         raise UserError(
             "This is not a Risklift model file, or it is damaged; save the model again."
