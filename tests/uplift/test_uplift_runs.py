@@ -194,9 +194,19 @@ def test_promotion_is_unproven(public_file):
 @pytest.mark.parametrize(("arm", "effect"), [("Mens E-Mail", 0.077), ("Womens E-Mail", 0.045)])
 def test_the_email_trial(public_file, arm, effect):
     recipe = public_recipe("visit", "1", "segment", arm, "No E-Mail", randomised=True)
-    summary = run(recipe, read_path(public_file("hillstrom.csv"))).summary
-    assert summary.metrics["effect"].value == pytest.approx(effect, abs=0.002)
-    assert summary.verdict.word == "supported" or arm == "Mens E-Mail"
+    path = public_file("hillstrom.csv")
+    table, mails = read_path(path), pd.read_csv(path)
+    result = run(recipe, table)
+    assert result.summary.metrics["effect"].value == pytest.approx(effect, abs=0.002)
+    # Both effects vary: the men's e-mail adds 13 points for buyers of both ranges, 7 for the rest.
+    assert result.summary.verdict.word == "supported"
+    mails["uplift"] = result.model.uplift(table.frame)
+    for _, buyers in mails.groupby(["mens", "womens"]):
+        visits = buyers.groupby("segment")["visit"]
+        rates, errors = visits.mean(), visits.sem()
+        assert buyers["uplift"].mean() == pytest.approx(
+            rates[arm] - rates["No E-Mail"], abs=np.hypot(errors[arm], errors["No E-Mail"])
+        )
 
 
 def test_a_false_claim_of_randomisation_changes_neither_the_model_nor_the_grid(monkeypatch):
