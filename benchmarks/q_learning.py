@@ -25,12 +25,12 @@ from risklift.core.engine.recipe import Recipe, with_roles
 from risklift.core.engine.run import run
 from risklift.core.engine.stage import Choice, Stage
 from risklift.core.methods.selection.base import Selector
-from risklift.core.methods.selection.q_learning import QLearning
+from risklift.core.methods.selection.q_learning import QLearningSelector
 from risklift.core.tasks.risk.task import RiskTask
 from risklift.sample_data.buckets import BUCKET_SHARES, credit_buckets
 
 STUDY_ROWS, SMALL_ROWS, TEST_ROWS = 24_533, 2_000, 30_000
-COST = QLearning().cost
+COST = QLearningSelector().cost
 
 
 class BestOf(Selector):
@@ -125,7 +125,7 @@ def contest(rows, seeds, rivals):
     heading(f"{rows:,} × 17", "Seed", "Seconds", "Columns kept", "Held-out log loss")
     for seed in seeds:
         X, y = clients(rows, seed)
-        ours, budget = timed(QLearning(random_state=seed).fit, X, y)
+        ours, budget = timed(QLearningSelector(random_state=seed).fit, X, y)
         entries = [("Q-learning", ours, budget)]
         entries += [(name, *timed(make(budget, seed).fit, X, y)) for name, make in rivals.items()]
         for name, selector, seconds in entries:
@@ -142,7 +142,7 @@ def fsr_learning(seconds, seed):
 
 
 def forest_reward(_, seed):
-    return QLearning(reward_model="forest", random_state=seed)
+    return QLearningSelector(reward_model="forest", random_state=seed)
 
 
 if __name__ == "__main__":

@@ -28,12 +28,17 @@ class Ranking:
     @classmethod
     def of(cls, *fold_scores: Floats) -> "Ranking":
         """Each fold is ranked on its own, since different models scored them."""
-        starts, ends = [], []
-        for scores in fold_scores:
-            _, ties, sizes = np.unique(-scores, return_inverse=True, return_counts=True)
-            ends.append(np.cumsum(sizes)[ties] / len(scores))
-            starts.append(ends[-1] - sizes[ties] / len(scores))
+        folds = [cls.weighted(scores, np.ones(len(scores))) for scores in fold_scores]
+        starts, ends = [fold.start for fold in folds], [fold.end for fold in folds]
         return cls(np.concatenate(starts), np.concatenate(ends))
+
+    @classmethod
+    def weighted(cls, scores: Floats, weights: Floats) -> "Ranking":
+        """Each row takes up as much of the queue as it weighs."""
+        _, ties = np.unique(-scores, return_inverse=True)
+        sizes, total = np.bincount(ties, weights), weights.sum()
+        end = np.cumsum(sizes)[ties] / total
+        return cls(end - sizes[ties] / total, end)
 
     def within(self, share: float) -> Floats:
         """How much of each row lies in the top share."""
@@ -61,11 +66,15 @@ def mean_of(values: Floats, groups: Integers, weights: Floats | None = None) -> 
 
 
 def qini(
-    dr_scores: Floats, ranking: Ranking, groups: Integers, rival: Ranking | None = None
+    dr_scores: Floats,
+    ranking: Ranking,
+    groups: Integers,
+    rival: Ranking | None = None,
+    weights: Floats | None = None,
 ) -> Estimate:
     """The area between the curve and the random line, or between it and a rival's curve."""
     lead = ranking.lead if rival is None else ranking.lead - rival.lead
-    return mean_of((dr_scores - dr_scores.mean()) * lead, groups)
+    return mean_of((dr_scores - np.average(dr_scores, weights=weights)) * lead, groups, weights)
 
 
 def qini_curve(dr_scores: Floats, ranking: Ranking, groups: Integers) -> QiniCurve:

@@ -7,13 +7,13 @@ from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
 
 from risklift.core.base.errors import CancelledError
 from risklift.core.base.reporter import Reporter, collecting_notes, reporting
-from risklift.core.methods.models.dqn import Dqn
+from risklift.core.methods.models.dqn import DeepQClassifier
 from risklift.core.methods.models.dqn_agent import Agent
 from risklift.core.methods.models.dqn_environment import Environment, Transitions
 from risklift.core.methods.models.dqn_memory import ReplayMemory
 from risklift.core.methods.models.dqn_network import Adam, QNetwork
 from risklift.core.methods.models.dqn_settings import STUDY
-from risklift.core.methods.models.dqn_whitening import Whitening
+from risklift.core.methods.models.whitening import Whitening
 
 rng = np.random.default_rng
 LABELS = np.array([0] * 8 + [1] * 2)
@@ -131,7 +131,7 @@ def test_whitening_decorrelates_and_folds_into_the_first_layer():
 def test_it_learns_a_ring_and_the_final_fit_stops_where_validation_did_best():
     training, (X, y), news = rings(2000, 0), rings(2000, 1), {}
     with reporting(Reporter(on_publish=news.__setitem__)):
-        trial = Dqn().fit(*training, validation=(X, y))
+        trial = DeepQClassifier().fit(*training, validation=(X, y))
     learning = trial.learning_
     assert news["learning"] == learning
     assert list(learning.charts) == ["Loss", "Mean Q", "AUC"]
@@ -139,26 +139,26 @@ def test_it_learns_a_ring_and_the_final_fit_stops_where_validation_did_best():
     assert roc_auc_score(y, trial.predict_proba(X)[:, 1]) == pytest.approx(max(areas))
     assert max(areas) > 0.93
     assert areas[learning.steps.index(learning.kept)] == max(areas)
-    final = Dqn().settled([trial]).fit(*training)
+    final = DeepQClassifier().settled([trial]).fit(*training)
     assert final.learning_.steps[-1] == learning.kept
     assert (final.predict_proba(X) == trial.predict_proba(X)).all()
 
 
 def test_it_stops_early_when_validation_rows_get_no_better():
     X, y = rings(2000, 0)
-    learning = Dqn(steps=200_000).fit(X, y, validation=(X, 1 - y)).learning_
+    learning = DeepQClassifier(steps=200_000).fit(X, y, validation=(X, 1 - y)).learning_
     assert learning.kept < learning.steps[-1] < 100_000
 
 
 def test_the_study_preset_builds_the_studys_network_and_states_its_time():
     with collecting_notes() as notes:
-        Dqn(preset="study").for_rows(1000)
+        DeepQClassifier(preset="study").for_rows(1000)
     assert "minutes" in notes[0]
-    form = Dqn(preset="study", steps=64).fit(*rings(100, 0)).form_
+    form = DeepQClassifier(preset="study", steps=64).fit(*rings(100, 0)).form_
     assert [len(biases) for biases in form.biases] == [526, 526, 526, 526, 1]
 
 
 def test_cancelling_stops_a_fit_midway():
     answers = iter([False] * 20 + [True])
     with reporting(Reporter(is_cancelled=answers.__next__)), pytest.raises(CancelledError):
-        Dqn().fit(*rings(200, 0))
+        DeepQClassifier().fit(*rings(200, 0))

@@ -12,7 +12,7 @@ from risklift.core.engine.run import run
 from risklift.core.methods.models.catalogue import MODELS
 from risklift.core.methods.models.clusters import Cluster, FoundCluster
 from risklift.core.methods.models.forms import to_probabilities
-from risklift.core.methods.models.genetic import GeneticNetwork, _Rows, split_for_fitness
+from risklift.core.methods.models.genetic import GeneticNetworkClassifier, _Rows, split_for_fitness
 from risklift.core.methods.models.population import Population
 from tests.examples import loans, risk_recipe, table_of
 
@@ -32,7 +32,9 @@ def fitness(model):
 @pytest.mark.parametrize("steps", [0, 10])
 def test_the_search_beats_its_first_generation(steps):
     X, y = ring(2000, 0)
-    first, last = (GeneticNetwork(generations=count, steps=steps).fit(X, y) for count in (1, 25))
+    first, last = (
+        GeneticNetworkClassifier(generations=count, steps=steps).fit(X, y) for count in (1, 25)
+    )
     best, mean = fitness(last).values()
     assert best[0] == fitness(first)["Best"][0]
     assert best[-1] > best[0] + 0.03
@@ -45,13 +47,17 @@ def test_the_search_beats_its_first_generation(steps):
 def test_each_generation_is_published_and_a_seed_repeats():
     news, (X, y) = [], ring(400, 0)
     with reporting(Reporter(on_publish=lambda *item: news.append(item))):
-        model = GeneticNetwork(generations=3).fit(X, y)
+        model = GeneticNetworkClassifier(generations=3).fit(X, y)
     assert [(name, len(one.steps)) for name, one in news] == [("learning", n) for n in (1, 2, 3)]
-    assert news[-1][1] == model.learning_ == GeneticNetwork(generations=3).fit(X, y).learning_
+    assert (
+        news[-1][1]
+        == model.learning_
+        == GeneticNetworkClassifier(generations=3).fit(X, y).learning_
+    )
 
 
 def test_the_catalogue_has_the_estimators_defaults():
-    assert MODELS.build("ga-ann", {}, 0).get_params() == GeneticNetwork().get_params()
+    assert MODELS.build("ga-ann", {}, 0).get_params() == GeneticNetworkClassifier().get_params()
 
 
 @pytest.mark.parametrize("outputs", [1, 3])
@@ -96,7 +102,9 @@ def test_validation_rows_keep_their_balance_and_their_twins():
 
 def test_a_class_of_one_row_is_learnt_with_a_note():
     with collecting_notes() as notes:
-        model = GeneticNetwork(generations=2).fit(np.arange(6.0)[:, None], ["a"] * 5 + ["b"])
+        model = GeneticNetworkClassifier(generations=2).fit(
+            np.arange(6.0)[:, None], ["a"] * 5 + ["b"]
+        )
     assert model.predict([[0], [5]]).tolist() == ["a", "b"]
     assert "judged fitness on its training rows" in notes[0]
 

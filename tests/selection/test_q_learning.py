@@ -9,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 from risklift.core.base.errors import CancelledError
 from risklift.core.base.reporter import Reporter, reporting
 from risklift.core.methods.selection.catalogue import SELECTORS
-from risklift.core.methods.selection.q_learning import QLearning
+from risklift.core.methods.selection.q_learning import QLearningSelector
 from risklift.core.methods.selection.q_learning_agent import Agent, Rules
 from risklift.core.methods.selection.trace import Trace
 from risklift.core.present.figures.q_learning import path_to_best, q_table, reward_by_episode
@@ -30,7 +30,7 @@ def planted():
 
 @pytest.fixture(scope="module")
 def trace(planted):
-    return QLearning().fit(*planted).trace_
+    return QLearningSelector().fit(*planted).trace_
 
 
 def test_a_hand_worked_update():
@@ -96,7 +96,7 @@ def test_it_keeps_the_signal_and_records_how(trace):
 
 def test_a_seed_repeats_and_another_differs(planted, trace):
     assert SELECTORS.build("q-learning", {}, seed=0).fit(*planted).trace_ == trace
-    assert QLearning(random_state=1).fit(*planted).trace_.q_learning != trace.q_learning
+    assert QLearningSelector(random_state=1).fit(*planted).trace_.q_learning != trace.q_learning
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_a_seed_repeats_and_another_differs(planted, trace):
     ],
 )
 def test_limits(planted, limits, kept):
-    assert QLearning(**limits).fit(*planted).trace_.kept == kept
+    assert QLearningSelector(**limits).fit(*planted).trace_.kept == kept
 
 
 def test_the_forest_reward_finds_a_pair_that_the_filter_misses():
@@ -119,7 +119,10 @@ def test_the_forest_reward_finds_a_pair_that_the_filter_misses():
     y = random.random(900) < expit(np.where(X["a"] == X["b"], 2, -2))
     filtered = SELECTORS.build("filter", {}, seed=0).fit(X, y).trace_.kept
     assert not {"a", "b"} <= set(filtered)
-    assert set(QLearning(reward_model="forest", episodes=30).fit(X, y).trace_.kept) == {"a", "b"}
+    assert set(QLearningSelector(reward_model="forest", episodes=30).fit(X, y).trace_.kept) == {
+        "a",
+        "b",
+    }
 
 
 def test_rewards_are_published_as_they_come_and_it_can_be_cancelled(planted, trace):
@@ -128,7 +131,7 @@ def test_rewards_are_published_as_they_come_and_it_can_be_cancelled(planted, tra
         on_publish=lambda *news: seen.append(news), is_cancelled=lambda: len(seen) == 2
     )
     with reporting(listener), pytest.raises(CancelledError):
-        QLearning().fit(*planted)
+        QLearningSelector().fit(*planted)
     assert seen == [("q-learning", trace.q_learning.rewards[:count]) for count in (3, 6)]
 
 

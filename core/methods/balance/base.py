@@ -1,18 +1,18 @@
 """What every sampler shares. A subclass is only the algorithm."""
 
 import numpy as np
-from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_X_y
 
 from ...base.arrays import Floats, Integers
 from ...base.errors import UserError, counted
 from ...base.reporter import checkpoint, note
 from ...data.preparation import Preparation
+from ..estimator import Estimator, RandomState
 from .sizes import counts_text, parse_sizes
 from .snapping import snapped
 
 
-class Sampler(BaseEstimator):
+class Sampler(Estimator):
     """Resamples encoded rows, and keeps none of them.
 
     `ratio` is the least size of a class, as a share of the largest. `sizes`, if not empty,
@@ -24,7 +24,7 @@ class Sampler(BaseEstimator):
         ratio: float = 1.0,
         sizes: str = "",
         preparation: Preparation | None = None,
-        random_state: int = 0,
+        random_state: RandomState = 0,
     ) -> None:
         self.ratio = ratio
         self.sizes = sizes
@@ -33,19 +33,25 @@ class Sampler(BaseEstimator):
 
     def fit_resample(self, X: Floats, y: Integers) -> tuple[Floats, Integers]:
         checkpoint()
+        self._start()
         X, y = check_X_y(X, y, dtype=np.float32)
         classes, counts = np.unique(y, return_counts=True)
         labels: Integers = np.searchsorted(classes, y)
-        asked = parse_sizes(self.sizes, counts) if self.sizes.strip() else self._sizes(counts)
+        asked = self._asked(counts)
         if (asked != counts).any():
             X, labels = self._resample(X, labels, asked)
-        achieved = np.bincount(labels, minlength=len(classes))
+        self._tell(asked, np.bincount(labels, minlength=len(classes)))
+        return X, classes[labels]
+
+    def _asked(self, counts: Integers) -> Integers:
+        return parse_sizes(self.sizes, counts) if self.sizes.strip() else self._sizes(counts)
+
+    def _tell(self, asked: Integers, achieved: Integers) -> None:
         if (achieved != asked).any():
             note(
                 f"Balancing asked for {counts_text(asked)} rows per class "
                 f"and achieved {counts_text(achieved)}."
             )
-        return X, classes[labels]
 
     def _sizes(self, counts: Integers) -> Integers:
         """The class sizes that `ratio` asks for."""
@@ -80,7 +86,7 @@ class OverSampler(Sampler):
         """Chosen sizes hold exactly, or calibration would meet another balance in each fold."""
         if (np.bincount(y) > sizes).any():
             note("A class with more rows than its chosen size was thinned at random.")
-        order = np.random.default_rng(self.random_state).permutation(len(y))
+        order = np.random.default_rng(self._seed).permutation(len(y))
         kept = [order[y[order] == label][:size] for label, size in enumerate(sizes)]
         return np.sort(np.concatenate(kept))
 
@@ -92,10 +98,13 @@ class UnderSampler(Sampler):
         return np.minimum(counts, round(int(counts.min()) / self.ratio))
 
     def _resample(self, X: Floats, y: Integers, sizes: Integers) -> tuple[Floats, Integers]:
+        kept = self._kept(X, y, sizes)
+        return X[kept], y[kept]
+
+    def _kept(self, X: Floats, y: Integers, sizes: Integers) -> Integers:
         counts = np.bincount(y)
         smaller = {label: size for label, size in enumerate(sizes.tolist()) if size < counts[label]}
-        kept = np.sort(self._choose(X, y, smaller)) if smaller else np.arange(len(y))
-        return X[kept], y[kept]
+        return np.sort(self._choose(X, y, smaller)) if smaller else np.arange(len(y))
 
     def _choose(self, X: Floats, y: Integers, sizes: dict[int, int]) -> Integers:
         """The rows to keep: at most that many of each class in `sizes`, and all of the others."""

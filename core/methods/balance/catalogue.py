@@ -81,7 +81,7 @@ SAMPLERS = Catalogue(
             "fcm",
             "Fuzzy c-means",
             "Clusters each larger class, and keeps the rows nearest each cluster's centre.",
-            "fuzzy_cut:FuzzyCut",
+            "fuzzy_sampler:FuzzyUnderSampler",
             (*SHARED, Option("clusters", "Clusters", "The most for each larger class.", 8, 1, 200)),
             tasks=("risk",),  # as for NearMiss
         ),

@@ -34,7 +34,7 @@ class KMeansSmote(OverSampler):
         self.neighbours = neighbours
 
     def _make(self, X: Floats, y: Integers, wanted: dict[int, int]) -> list[Floats]:
-        k_means = MiniBatchKMeans(min(self.clusters, len(y)), random_state=self.random_state)
+        k_means = MiniBatchKMeans(min(self.clusters, len(y)), random_state=self._seed)
         clusters = k_means.fit_predict(X)
         return [self._grow(X, y == label, clusters, count) for label, count in wanted.items()]
 
@@ -50,12 +50,12 @@ class KMeansSmote(OverSampler):
             k_neighbors=neighbours,
             kmeans_estimator=_KnownClusters(np.append(homes[parents], -1), int(homes.max()) + 1),
             cluster_balance_threshold=0.0,
-            random_state=self.random_state,
+            random_state=self._seed,
         )
         is_parent = (np.arange(len(rows)) < len(parents)).astype(int)
         made = smote.fit_resample(X[rows], is_parent)[0][len(rows) :]
         # Each cluster's share is rounded up, which leaves a few rows too many.
-        return np.asarray(made[sample_rows(len(made), count, self.random_state)])
+        return np.asarray(made[sample_rows(len(made), count, self._seed)])
 
 
 def _homes(clusters: Integers, members: Flags, neighbours: int) -> Integers:

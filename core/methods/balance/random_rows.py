@@ -12,14 +12,14 @@ class RandomOver(OverSampler):
     def _make(self, X: Floats, y: Integers, wanted: dict[int, int]) -> list[Floats]:
         counts = np.bincount(y)
         sizes = {label: int(counts[label]) + count for label, count in wanted.items()}
-        sampler = RandomOverSampler(sampling_strategy=sizes, random_state=self.random_state)
+        sampler = RandomOverSampler(sampling_strategy=sizes, random_state=self._seed)
         copied = _positions(sampler, y)[len(y) :]
         return [X[copied[y[copied] == label]] for label in wanted]
 
 
 class RandomUnder(UnderSampler):
     def _choose(self, X: Floats, y: Integers, sizes: dict[int, int]) -> Integers:
-        sampler = RandomUnderSampler(sampling_strategy=sizes, random_state=self.random_state)
+        sampler = RandomUnderSampler(sampling_strategy=sizes, random_state=self._seed)
         return _positions(sampler, y)
 
 

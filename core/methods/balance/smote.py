@@ -30,7 +30,7 @@ class Smote(OverSampler):
         smote = SMOTE(
             sampling_strategy={1: len(parents) + count},
             k_neighbors=usable_neighbours(self.neighbours, len(parents)),
-            random_state=self.random_state,
+            random_state=self._seed,
         )
         # The library wants a second class, and copies what it is given: one row is enough.
         rows = np.append(parents, np.argmin(members))

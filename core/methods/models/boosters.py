@@ -39,7 +39,7 @@ class LightGBM(FormClassifier):
         }
         if _stops_on_auc(batch):
             settings["metric"] = "auc"
-        trees, rounds = grow_lightgbm(settings, batch, self.rounds, self.random_state)
+        trees, rounds = grow_lightgbm(settings, batch, self.rounds, self._seed)
         self.tuned_ = {} if self.rounds else {"rounds": round(MORE_ROUNDS * rounds) + 1}
         self.tuned_["learning_rate"] = rate
         return trees
@@ -73,7 +73,7 @@ class XGBoost(FormClassifier):
             settings |= {"objective": "multi:softprob", "num_class": self._outputs}
         if _stops_on_auc(batch):
             settings["eval_metric"] = "auc"
-        trees, rounds = grow_xgboost(settings, batch, self.rounds, self.random_state)
+        trees, rounds = grow_xgboost(settings, batch, self.rounds, self._seed)
         self.tuned_ = {} if self.rounds else {"rounds": round(MORE_ROUNDS * rounds) + 1}
         self.tuned_ |= {"depth": depth, "learning_rate": rate}
         return trees

@@ -116,7 +116,7 @@ MODELS = Catalogue(
             "dqn",
             "Deep Q-network",
             "A neural network that learns by reward, and earns most on the rare class.",
-            "dqn:Dqn",
+            "dqn:DeepQClassifier",
             (
                 Option(
                     "preset",
@@ -156,7 +156,7 @@ MODELS = Catalogue(
             "ga-ann",
             "Genetic network",
             "A genetic search for a neural network and for the majority rows that it learns from.",
-            "genetic:GeneticNetwork",
+            "genetic:GeneticNetworkClassifier",
             (
                 Option("clusters", "Clusters", "The most for each larger class.", 6, 1, 30),
                 Option(

@@ -7,18 +7,21 @@ from typing import Self
 import numpy as np
 from sklearn.base import clone
 
-from ...base.errors import counted
+from ...base.errors import UserError, counted
 from ...base.reporter import checkpoint, note, publish
 from ...data.splits import sample_rows
 from ...evaluation.metrics import macro_auc
 from ..balance.batches import Batch
-from .base import FormClassifier
+from ..estimator import RandomState, is_whole
+from .catalogue import MODELS
 from .dqn_agent import Agent
 from .dqn_environment import Environment
 from .dqn_settings import STUDY, Settings, quick
-from .dqn_whitening import Whitening
 from .forms import Form, to_probabilities
 from .learning import AUC, LOSS, MEAN_Q, Learning
+from .network import NetworkClassifier
+from .smooth_forms import Network
+from .whitening import Whitening
 
 CHECKS = 50  # in a fit that is not stopped early
 PATIENCE = 12  # checks without a better validation AUC
@@ -28,12 +31,53 @@ SECONDS_BETWEEN_NEWS = 0.3
 SECONDS_PER_WEIGHT = 1e-8
 
 
-class Dqn(FormClassifier):
-    """Its raw scores are Q values. A setting of 0 means the preset's.
+class DeepQClassifier(NetworkClassifier):
+    """A deep Q-network that learns to classify by reward (Do, Pham, Le and Tran, 2026).
 
-    Validation rows settle `stop`, the step at which a fit without them ends. ε falls over `steps`
-    either way, so that the final fit explores as the trials did.
+    The state is a row and the action is a class. A right answer earns, and a wrong one loses, the
+    rarest class's count over that of the row's class. Its raw scores are the Q values.
+
+    Inputs are standardised inside, so no scaler is needed, but encode categories and fill blanks
+    first. Every class counts alike in training, so `predict_proba` ranks rows but does not give
+    their true chances; for those, wrap it in `CalibratedClassifierCV`.
+
+    Parameters
+    ----------
+    preset : {"quick", "study"}, default="quick"
+        "quick" takes seconds. "study" has the published settings, and takes minutes.
+    steps : int, default=0
+        The rows to answer, over which ε falls. Here and in the next four, 0 means the preset's.
+    episodes : int, default=0
+        Episodes stepped at once. The network is updated after each round, so fewer are slower.
+    layers : int, default=0
+        Hidden layers.
+    width : int, default=0
+        Units in each of them.
+    learning_rate : float, default=0.0
+        Adam's step size.
+    stop : int, default=0
+        The step at which to end; 0 is `steps`. Validation rows find the best, as
+        ``tuned_["stop"]``. ε falls over `steps` either way, so a refit explores as that trial did.
+    random_state : int, RandomState or None, default=0
+        Seeds the weights, the order of rows and the exploration.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted.
+    learning_ : Learning
+        Loss and mean Q by step.
+
+    Examples
+    --------
+    >>> from risklift.estimators import DeepQClassifier
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> X, y = load_breast_cancer(return_X_y=True)
+    >>> DeepQClassifier().fit(X[::2], y[::2]).score(X[1::2], y[1::2]) > 0.9
+    True
     """
+
+    _options = MODELS["dqn"].options
 
     def __init__(
         self,
@@ -44,7 +88,7 @@ class Dqn(FormClassifier):
         width: int = 0,
         learning_rate: float = 0.0,
         stop: int = 0,
-        random_state: int = 0,
+        random_state: RandomState = 0,
     ) -> None:
         self.preset = preset
         self.steps = steps
@@ -54,6 +98,11 @@ class Dqn(FormClassifier):
         self.learning_rate = learning_rate
         self.stop = stop
         self.random_state = random_state
+
+    def _start(self) -> None:
+        super()._start()
+        if not is_whole(self.stop) or self.stop < 0:
+            raise UserError(f"“stop” cannot be {self.stop!r}; make it a whole number, 0 or more.")
 
     def settings(self, rows: int) -> Settings:
         preset = STUDY if self.preset == "study" else quick(rows)
@@ -75,9 +124,9 @@ class Dqn(FormClassifier):
         copy: Self = clone(self).set_params(steps=settings.steps)
         return copy
 
-    def _learn(self, batch: Batch) -> Form:
+    def _train(self, batch: Batch) -> Network:
         settings = self.settings(len(batch.y))
-        random = np.random.default_rng(self.random_state)
+        random = np.random.default_rng(self._seed)
         environment = Environment(batch.y, settings.episodes, random, batch.weights)
         whitening = Whitening.learn(batch.X) if settings.whiten else None
         states = whitening.apply(batch.X) if whitening else batch.X

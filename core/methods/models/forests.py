@@ -32,7 +32,7 @@ class Tree(FormClassifier):
             criterion="entropy",
             max_depth=self.depth,
             min_samples_leaf=min(self.leaf_rows, max(1, len(batch.y) // 10)),
-            random_state=self.random_state,
+            random_state=self._seed,
         )
         return averaged([tree.fit(batch.X, batch.y, batch.weights)], batch.X.shape[1])
 
@@ -77,7 +77,7 @@ class Forest(FormClassifier):
             criterion="entropy",
             min_samples_split=split_rows,
             n_jobs=threads(),
-            random_state=self.random_state,
+            random_state=self._seed,
         )
         if self._rows_per_tree(batch) == ROWS_PER_TREE:
             forest.set_params(bootstrap=True, max_samples=ROWS_PER_TREE)

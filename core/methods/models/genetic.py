@@ -10,9 +10,11 @@ from ...data.groups import duplicate_groups
 from ...data.splits import k_folds
 from ..balance.batches import Batch
 from ..balance.fuzzy import cluster
-from .base import FormClassifier
+from ..estimator import RandomState
+from .catalogue import MODELS
 from .clusters import FoundCluster
 from .learning import FITNESS, Learning
+from .network import NetworkClassifier
 from .population import Adam, Population
 from .smooth_forms import Network
 
@@ -29,8 +31,51 @@ UNITS_FROM_MATE, CUT_OFFS_FROM_MATE = 0.1, 0.3
 SHARE_AVERAGED = 0.5
 
 
-class GeneticNetwork(FormClassifier):
-    """After fitting, `learning_` holds fitness by generation and `clusters_` the cut-offs."""
+class GeneticNetworkClassifier(NetworkClassifier):
+    """A genetic search for a network and its training rows (Guha and Veeranjaneyulu, 2019).
+
+    The larger classes are clustered by fuzzy c-means. Each member of the population is a network
+    with a cut-off for each cluster, beyond which it ignores rows. Fitness is the G-mean on rows set
+    aside, gradient steps refine each generation, and the fitter half are averaged at the end.
+
+    Inputs are standardised inside, so no scaler is needed, but encode categories and fill blanks
+    first. Every class counts alike in training, so `predict_proba` ranks rows but does not give
+    their true chances; for those, wrap it in `CalibratedClassifierCV`.
+
+    Parameters
+    ----------
+    clusters : int, default=6
+        The most clusters in each larger class.
+    population : int, default=12
+        How many networks compete.
+    generations : int, default=20
+        How many times they breed.
+    steps : int, default=40
+        Gradient steps in each generation; 0 only breeds.
+    hidden : int, default=16
+        Hidden units in each network.
+    random_state : int, RandomState or None, default=0
+        Seeds the clusters, the split and the search.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted.
+    learning_ : Learning
+        The best and the mean fitness by generation.
+    clusters_ : list of FoundCluster
+        Each cluster's size, centre and cut-off for the fittest member, in standardised inputs.
+
+    Examples
+    --------
+    >>> from risklift.estimators import GeneticNetworkClassifier
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> X, y = load_breast_cancer(return_X_y=True)
+    >>> GeneticNetworkClassifier().fit(X[::2], y[::2]).score(X[1::2], y[1::2]) > 0.9
+    True
+    """
+
+    _options = MODELS["ga-ann"].options
 
     def __init__(
         self,
@@ -39,7 +84,7 @@ class GeneticNetwork(FormClassifier):
         generations: int = 20,
         steps: int = 40,
         hidden: int = 16,
-        random_state: int = 0,
+        random_state: RandomState = 0,
     ) -> None:
         self.clusters = clusters
         self.population = population
@@ -48,11 +93,11 @@ class GeneticNetwork(FormClassifier):
         self.hidden = hidden
         self.random_state = random_state
 
-    def _learn(self, batch: Batch) -> Network:
-        random = np.random.default_rng(self.random_state)
-        train, check = split_for_fitness(batch.X, batch.y, self.random_state)
+    def _train(self, batch: Batch) -> Network:
+        random = np.random.default_rng(self._seed)
+        train, check = split_for_fitness(batch.X, batch.y, self._seed)
         weights = np.ones(len(train)) if batch.weights is None else batch.weights[train]
-        rows = _Rows(batch.X[train], batch.y[train], weights, self.clusters, self.random_state)
+        rows = _Rows(batch.X[train], batch.y[train], weights, self.clusters, self._seed)
         validation = batch.X[check], batch.y[check]
         reaches = random.uniform(LEAST_REACH, 1, (self.population, rows.cluster_count))
         # From members that keep every row to members that keep few.

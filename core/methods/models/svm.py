@@ -63,9 +63,7 @@ class Svm(FormClassifier):
         gamma = self.gamma / (float(batch.X.var(axis=0, dtype=float).sum()) or 1.0)
         signs, weights = _sides(batch, self._outputs)
         if self.approximate or len(batch.y) > MOST_EXACT_ROWS:
-            waves = RBFSampler(
-                gamma=gamma, n_components=self.features, random_state=self.random_state
-            )
+            waves = RBFSampler(gamma=gamma, n_components=self.features, random_state=self._seed)
             fitted = _approximate(batch.X, signs, weights, waves.fit(batch.X[:1]))
         else:
             fitted = _exact(batch.X, signs, weights, gamma)

@@ -6,17 +6,16 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator
-from sklearn.feature_selection import SelectorMixin
-from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
-from ...base.arrays import Flags, Integers
+from ...base.arrays import Integers
 from ...base.errors import UserError, counted, quoted
-from ...base.reporter import checkpoint, note
-from ...data.dataset import Classes, Dataset, Labelled
+from ...base.reporter import note
+from ...data.dataset import Labelled
 from ...data.preparation import Preparation
 from ...data.splits import INNER_FOLDS, Fold, inner_folds, k_folds, sample_rows
+from ..estimator import RandomState
+from ..inputs import as_classes, as_dataset
+from .columns import ColumnPicker
 from .redundancy import empty_or_repeated
 from .scorer import SubsetScorer
 from .trace import Trace
@@ -85,8 +84,8 @@ class Problem:
         )
 
 
-class Selector(SelectorMixin, BaseEstimator):
-    """Picks whole columns of a DataFrame in their own units, and keeps none of its rows.
+class Selector(ColumnPicker):
+    """Picks whole columns in their own units, and keeps none of its rows.
 
     `max_features` is a ceiling, towards which the columns in `forced_in` count.
     """
@@ -96,33 +95,49 @@ class Selector(SelectorMixin, BaseEstimator):
         metric: str = "log-loss",
         max_features: int | None = None,
         forced_in: Sequence[str] = (),
-        random_state: int = 0,
+        random_state: RandomState = 0,
     ) -> None:
         self.metric = metric
         self.max_features = max_features
         self.forced_in = forced_in
         self.random_state = random_state
 
-    def fit(
-        self,
-        X: pd.DataFrame,
-        y: ArrayLike,
-        groups: ArrayLike | None = None,
-        dates: ArrayLike | None = None,
-    ) -> Self:
-        """Rows of one group stay in one inner fold; with dates, the latest rows are held out."""
-        checkpoint()
-        validate_data(self, X, y, skip_check_array=True)
-        check_consistent_length(X, y, groups, dates)
+    def fit(self, X: Any, y: Any, groups: Any = None, dates: Any = None) -> Self:
+        """Select columns, judging them on inner folds of these rows.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_samples, n_features)
+            Numbers, dates, categories or text, with or without blanks, in their own units.
+        y : array-like of shape (n_samples,)
+            Labels of two or more classes.
+        groups : array-like of shape (n_samples,), optional
+            Rows that share a value, such as one person's, stay in one inner fold.
+        dates : array-like of shape (n_samples,), optional
+            With them, the latest rows are held out instead of random ones.
+
+        Returns
+        -------
+        Selector
+            Itself, fitted.
+
+        Examples
+        --------
+        >>> from risklift.estimators import HybridSelector
+        >>> X = [[number % 7, "rent" if number % 2 else "own"] for number in range(60)]
+        >>> HybridSelector().fit(X, ["paid", "late"] * 30).get_support()
+        array([False,  True])
+        """
+        X = self._read(X)
         forced = self._checked_forced(X)
-        cases = _cases(X, y, groups, dates)
+        cases = as_dataset(X, as_classes(y, "y", len(X))[0], groups, dates)
         useless = empty_or_repeated(X, forced)
         if len(useless) == X.shape[1]:
             raise UserError("Every column holds a single value; add one that varies.")
-        cases = cases.take(_stratified_sample(cases, self.random_state))
+        cases = cases.take(_stratified_sample(cases, self._seed))
         cases = replace(cases, features=cases.features.drop(columns=list(useless)))
         names, preparation = list(cases.features.columns), Preparation.learn(cases.features)
-        folds = selection_folds(cases, self.random_state)
+        folds = selection_folds(cases, self._seed)
         problem = Problem(
             cases,
             preparation,
@@ -140,10 +155,8 @@ class Selector(SelectorMixin, BaseEstimator):
         raise NotImplementedError
 
     def _checked_forced(self, X: pd.DataFrame) -> list[str]:
-        if not hasattr(self, "feature_names_in_"):
-            raise UserError("A selector needs a table with named columns; give each a name.")
-        if self.max_features is not None and self.max_features < 1:
-            raise UserError("At least one column must be kept; raise the limit on columns.")
+        if isinstance(self.forced_in, str) or not np.iterable(self.forced_in):
+            raise TypeError(f"“forced_in” must be a list of names, not {self.forced_in!r}.")
         forced = list(dict.fromkeys(self.forced_in))
         if unknown := [name for name in forced if name not in X.columns]:
             raise UserError(f"There is no feature {quoted(unknown)} to force in; check the name.")
@@ -154,14 +167,8 @@ class Selector(SelectorMixin, BaseEstimator):
             )
         return forced
 
-    def _get_support_mask(self) -> Flags:
-        check_is_fitted(self, "trace_")
-        return np.isin(self.feature_names_in_, self.trace_.kept)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.categorical = tags.target_tags.required = True
-        return tags
+    def _kept(self) -> list[str]:
+        return self.trace_.kept
 
 
 def selection_folds(cases: Labelled, seed: int) -> list[Fold]:
@@ -170,18 +177,6 @@ def selection_folds(cases: Labelled, seed: int) -> list[Fold]:
     if cases.dates is None and len(folds) == 1:
         return k_folds(cases, INNER_FOLDS, seed)
     return folds
-
-
-def _cases(
-    frame: pd.DataFrame, y: ArrayLike, groups: ArrayLike | None, dates: ArrayLike | None
-) -> Labelled:
-    labels, classes = pd.factorize(np.asarray(y), sort=True)
-    if len(classes) < 2 or labels.min() < 0:
-        raise UserError("Selecting needs two or more classes and no blanks; check the target.")
-    rows = np.arange(len(frame))
-    grouped = rows if groups is None else pd.factorize(np.asarray(groups))[0]
-    dated = None if dates is None else np.asarray(dates).astype(float)
-    return Dataset(frame, Classes(labels, len(classes)), rows, grouped, dated)
 
 
 def _stratified_sample(cases: Labelled, seed: int) -> Integers:

@@ -51,7 +51,7 @@ class ForestImportance(Selector):
     def _importances(self, problem: Problem) -> Floats:
         """The columns' importances, and their shadows'."""
         inputs, labels = problem.scorer.inputs[1:], problem.cases.outcome.labels
-        shuffle = np.random.default_rng(self.random_state).permutation(len(labels))
+        shuffle = np.random.default_rng(self._seed).permutation(len(labels))
         both = np.vstack([inputs, inputs.take(shuffle, axis=1)]).T
         forest = RandomForestClassifier(
             criterion="entropy",
@@ -62,7 +62,7 @@ class ForestImportance(Selector):
             ),
             warm_start=True,
             n_jobs=threads(),
-            random_state=self.random_state,
+            random_state=self._seed,
         )
         for grown in range(0, self.trees, TREES_PER_CHECKPOINT):
             checkpoint()

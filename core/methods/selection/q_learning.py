@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...base.reporter import publish
+from ..estimator import RandomState
 from .base import Problem, Selector
+from .catalogue import SELECTORS
 from .q_learning_agent import Agent, Rules
 from .q_learning_forest import ForestScorer
 from .q_learning_record import CHANNEL, QLearningRecord
@@ -16,7 +18,60 @@ SHOWN_STATES = 12
 SHOWN_ACTIONS = 14
 
 
-class QLearning(Selector):
+class QLearningSelector(Selector):
+    """Select columns by tabular Q-learning (Seif Elnasr, Omar and Mesbah, 2026).
+
+    A state is the subset chosen so far, and an action adds a column or stops. The reward is the
+    gain in score less a cost for each column, and the best subset found wins. Columns may be of any
+    kind and have blanks; each is kept or dropped whole.
+
+    Parameters
+    ----------
+    metric : {"log-loss", "auc", "f1", "accuracy"}, default="log-loss"
+        What a subset is judged by, on inner folds. Log loss is the steadiest.
+    reward_model : {"logistic", "forest"}, default="logistic"
+        The model that scores a subset. The study's forest is far slower, but sees columns that
+        only work together.
+    episodes : int, default=60
+        Each builds one subset.
+    alpha : float, default=0.5
+        The learning rate.
+    gamma : float, default=0.9
+        The discount on later rewards.
+    epsilon_start, epsilon_end : float, default=0.9 and 0.05
+        The share of random actions, which moves evenly from the first to the last.
+    cost : float, default=0.001
+        What each column must add to the score.
+    restart_share : float, default=0.5
+        The share of episodes that start from the best subset less one column.
+    max_features : int or None, default=None
+        The most columns to keep, forced ones included.
+    forced_in : sequence of str, default=()
+        Columns that are always kept. Those of an array are named x0, x1 and so on.
+    random_state : int, RandomState or None, default=0
+        Seeds the inner folds and the agent.
+
+    Attributes
+    ----------
+    trace_ : Trace
+        `trace_.kept` names the columns in the order of choosing, and `trace_.dropped` gives the
+        reason for each of the others. `trace_.q_learning` holds the rewards and Q values.
+
+    Examples
+    --------
+    Only the first two columns matter.
+
+    >>> import numpy as np
+    >>> from risklift.estimators import QLearningSelector
+    >>> random = np.random.default_rng(0)
+    >>> X = random.normal(size=(2000, 6))
+    >>> y = 2 * X[:, 0] - X[:, 1] + random.logistic(size=2000) > 0
+    >>> QLearningSelector().fit(X, y).get_feature_names_out().tolist()
+    ['x0', 'x1']
+    """
+
+    _options = SELECTORS["q-learning"].options
+
     def __init__(
         self,
         metric: str = "log-loss",
@@ -30,7 +85,7 @@ class QLearning(Selector):
         restart_share: float = 0.5,
         max_features: int | None = None,
         forced_in: Sequence[str] = (),
-        random_state: int = 0,
+        random_state: RandomState = 0,
     ) -> None:
         super().__init__(metric, max_features, forced_in, random_state)
         self.reward_model = reward_model
@@ -43,7 +98,7 @@ class QLearning(Selector):
         self.restart_share = restart_share
 
     def _select(self, problem: Problem) -> Trace:
-        seed, forced = self.random_state, problem.forced
+        seed, forced = self._seed, problem.forced
         scorer = ForestScorer(problem, seed) if self.reward_model == "forest" else problem.scorer
         rules = Rules(self.alpha, self.gamma, self.cost, problem.most - len(forced), bool(forced))
         agent = Agent(lambda state: scorer.score(state.union(forced)), problem.free, rules, seed)

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from ...base.errors import counted
+from ..estimator import RandomState
 from .base import Problem, Selector
+from .catalogue import SELECTORS
 from .lasso import lasso_choice
 from .trace import Trace
 
@@ -24,7 +26,7 @@ class Wrapper(Selector):
         caution: float = 1.0,
         max_features: int | None = None,
         forced_in: Sequence[str] = (),
-        random_state: int = 0,
+        random_state: RandomState = 0,
     ) -> None:
         super().__init__(metric, max_features, forced_in, random_state)
         self.caution = caution
@@ -54,8 +56,45 @@ class Forward(Wrapper):
         return kept, dict.fromkeys(waiting, problem.over_limit)
 
 
-class Hybrid(Forward):
-    """A lasso, then forward selection among its survivors."""
+class HybridSelector(Forward):
+    """A lasso, then forward selection among its survivors (Permadhi and Fitrianah, 2026).
+
+    Both steps use logistic regression. Columns may be of any kind and have blanks; each is kept or
+    dropped whole.
+
+    Parameters
+    ----------
+    metric : {"log-loss", "auc", "f1", "accuracy"}, default="log-loss"
+        What a subset is judged by, on inner folds. Log loss is the steadiest.
+    caution : float, default=1.0
+        Scales the gain that a column must bring. At 0, the lasso's survivors fill `max_features`.
+    max_features : int or None, default=None
+        The most columns to keep, forced ones included.
+    forced_in : sequence of str, default=()
+        Columns that are always kept. Those of an array are named x0, x1 and so on.
+    random_state : int, RandomState or None, default=0
+        Seeds the inner folds.
+
+    Attributes
+    ----------
+    trace_ : Trace
+        `trace_.kept` names the columns in the order of choosing, and `trace_.dropped` gives the
+        reason for each of the others.
+
+    Examples
+    --------
+    Only the first two columns matter.
+
+    >>> import numpy as np
+    >>> from risklift.estimators import HybridSelector
+    >>> random = np.random.default_rng(0)
+    >>> X = random.normal(size=(2000, 6))
+    >>> y = 2 * X[:, 0] - X[:, 1] + random.logistic(size=2000) > 0
+    >>> HybridSelector(max_features=2).fit(X, y).get_feature_names_out().tolist()
+    ['x0', 'x1']
+    """
+
+    _options = SELECTORS["hybrid"].options
 
     def _select(self, problem: Problem) -> Trace:
         doubt = LASSO_LENIENCE * self.caution * problem.doubt

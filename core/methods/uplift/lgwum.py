@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ...base.arrays import Floats, Integers
 from ...data.dataset import Labelled
@@ -64,18 +65,22 @@ class PerArm:
 
     sampler: Any
 
-    def fit_resample(self, X: Floats, y: Integers) -> tuple[Floats, Integers]:
+    def fit_resample(self, X: Any, y: Integers) -> tuple[Any, Integers]:
         from sklearn.base import clone
 
-        sizes: list[str] = []
-        if text := self.sampler.sizes.strip():
+        samplers = [clone(self.sampler), clone(self.sampler)]
+        # Only Risklift's own samplers take sizes.
+        if text := str(getattr(self.sampler, "sizes", "")).strip():
             counts = np.bincount(y, minlength=len(CLASSES))
-            sizes = list(map(str, parse_sizes(text, counts, f"for {', '.join(CLASSES)}")))
+            sizes = parse_sizes(text, counts, f"for {', '.join(CLASSES)}")
+            for sampler, pair in zip(samplers, sizes.reshape(2, 2), strict=True):
+                sampler.set_params(sizes=", ".join(map(str, pair)))
         treated, good = np.divmod(y, 2)
         inputs, labels = [], []
-        for arm in (0, 1):
-            sampler = clone(self.sampler).set_params(sizes=", ".join(sizes[2 * arm : 2 * arm + 2]))
+        for arm, sampler in enumerate(samplers):
             made, outcomes = sampler.fit_resample(X[treated == arm], good[treated == arm])
             inputs.append(made)
             labels.append(2 * arm + outcomes)
-        return np.vstack(inputs), np.concatenate(labels)
+        is_frame = isinstance(inputs[0], pd.DataFrame)
+        rows = pd.concat(inputs, ignore_index=True) if is_frame else np.vstack(inputs)
+        return rows, np.concatenate(labels)

@@ -13,6 +13,7 @@ from ..models.base import tune
 from ..models.fold_fits import fit_ridge, losses_and_chances, with_ones
 from ..models.forms import Form, Linear, Scorer, one_hot, sigmoid
 from ..models.growing import grow_lightgbm
+from .nuisance import Nuisance
 
 _BOOSTING = {
     "objective": "binary",
@@ -97,6 +98,13 @@ def fit_nuisance(cases: Labelled, fold: Fold, seed: int) -> Floats:
             *(outcome.probabilities(_with_arm(X_test, arm))[:, 1] for arm in (0, 1)),
         ]
     )
+
+
+def cross_fit_nuisance(cases: Labelled, folds: list[Fold], seed: int) -> tuple[Integers, Nuisance]:
+    """The rows that the folds hold out, in their order, and their estimates."""
+    rows = np.concatenate([fold.test for fold in folds])
+    estimates = np.vstack([fit_nuisance(cases, fold, seed) for fold in folds])
+    return rows, Nuisance.of(cases, rows, estimates)
 
 
 def _with_arm(X: Floats, arm: Integers | int) -> Floats:

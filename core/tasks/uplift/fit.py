@@ -108,7 +108,10 @@ def _selecting(cases: Labelled, trial: Trial, _: None, stage: Stage) -> Prepared
         choice.name, choice.options, trial.seed, max_features=stage.max_features
     )
     with collecting_notes() as notes:
-        selection = sweep.choose(training) if sweep else None
+        selection = None
+        if sweep:
+            about = training.treated, training.groups, training.dates
+            selection = sweep.fit(training.features, training.outcome.labels, *about).selection_
         frame = training.features[selection.kept] if selection else training.features
         preparation = Preparation.learn(frame, stage.binning)
         preparation.tell()
