@@ -1,7 +1,9 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist, pdist
 
+from risklift.core.data.preparation import Preparation
 from risklift.core.methods.balance.catalogue import SAMPLERS
 from risklift.core.methods.balance.fuzzy import cluster, fuzzy_centres
 
@@ -52,7 +54,10 @@ def test_the_sampler_keeps_the_core_of_every_cluster_of_every_larger_class():
     parts = [blobs([300, 200, 100]), blobs([120, 60, 60], seed=1), blobs([60], seed=2)]
     X, homes = (np.concatenate(both) for both in zip(*parts, strict=True))
     X, y = X.astype(np.float32), np.repeat([0, 1, 2], [600, 240, 60])
-    kept_rows, kept_labels = SAMPLERS.build("fcm", {"clusters": 3}, 0).fit_resample(X, y)
+    # With a preparation X counts as encoded, so distances are the ones measured below.
+    preparation = Preparation.learn(pd.DataFrame(X))
+    sampler = SAMPLERS.build("fcm", {"clusters": 3}, 0, preparation=preparation)
+    kept_rows, kept_labels = sampler.fit_resample(X, y)
     kept = np.isin(X[:, 0], kept_rows[:, 0])
     assert np.bincount(kept_labels).tolist() == [60, 60, 60]
     for label, expected in enumerate([[30, 20, 10], [30, 15, 15]]):

@@ -120,7 +120,8 @@ def test_a_model_that_takes_no_sampler_skips_it(name):
         resampled = resample(cases, select(cases, chosen, 0), chosen.sampler_in_use, 0)
         assert np.array_equal(resampled.batches.whole.y, cases.outcome.labels)
         assert resampled.batches.whole.weights is None
-        assert any("was skipped" in text for text in resampled.notes)
+        fitted = fit(resampled, chosen.but(model=small(MODELS[model])), 0)
+        assert any("was skipped" in text for text in fitted.notes)
 
 
 @every_sampler

@@ -32,8 +32,10 @@ def fitness(model):
 @pytest.mark.parametrize("steps", [0, 10])
 def test_the_search_beats_its_first_generation(steps):
     X, y = ring(2000, 0)
+    as_in_a_run = {"preparation": Preparation.learn(pd.DataFrame(X))}
     first, last = (
-        GeneticNetworkClassifier(generations=count, steps=steps).fit(X, y) for count in (1, 25)
+        GeneticNetworkClassifier(generations=count, steps=steps).fit(X, y, **as_in_a_run)
+        for count in (1, 25)
     )
     best, mean = fitness(last).values()
     assert best[0] == fitness(first)["Best"][0]

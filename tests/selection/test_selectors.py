@@ -1,4 +1,4 @@
-"""What every selector in the catalogue must do, and what each does with a known truth."""
+"""What every risk selector in the catalogue must do, and what each does with a known truth."""
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from risklift.core.data.preparation import Preparation
 from risklift.core.methods.selection import base
 from risklift.core.methods.selection.catalogue import SELECTORS
 
-NAMES = [method.name for method in SELECTORS if method.constructor]
+NAMES = [method.name for method in SELECTORS if method.constructor and method.serves("risk")]
 SIGNAL = {"debt", "job", "income", "opened"}
 
 
