@@ -20,9 +20,27 @@ if TYPE_CHECKING:
     from .api.result import Result
     from .api.training import compare, run, train, uplift
     from .core.base.errors import UserError
+    from .estimators import (
+        LGWUM,
+        DeepQClassifier,
+        FFilter,
+        FuzzyUnderSampler,
+        GeneticNetworkClassifier,
+        HybridSelector,
+        LRFilter,
+        QLearningSelector,
+    )
 
 __all__ = [
+    "LGWUM",
     "Comparison",
+    "DeepQClassifier",
+    "FFilter",
+    "FuzzyUnderSampler",
+    "GeneticNetworkClassifier",
+    "HybridSelector",
+    "LRFilter",
+    "QLearningSelector",
     "Result",
     "RiskliftWarning",
     "UserError",
