@@ -41,10 +41,28 @@ def suggest_buckets(table: Table, column: str) -> Target:
 
 
 def parse_cuts(column: str, typed: str) -> Target:
-    parts = re.split(r";\s*|,?\s+", typed.strip(" ;,"))
-    if not all(re.fullmatch(r"-?\d+(\.\d+)?", part) for part in parts):
-        raise UserError("The cuts cannot be read; write plain numbers, such as 5000; 10000; 20000.")
-    return _cut_at(column, set(map(float, parts)))
+    """Semicolons part the cuts. Without any, spaces do, or else commas."""
+    typed = typed.strip(" ;,")
+    parts = re.split(";" if ";" in typed else r",?\s+" if " " in typed else ",", typed)
+    cuts = {part.strip(): _cut(part.strip().lower()) for part in parts}
+    if unread := [part for part, cut in cuts.items() if cut is None]:
+        raise UserError(
+            f"The bucket cut “{unread[0]}” cannot be read; write plain numbers with semicolons "
+            "between them, such as 5000; 10000; 20000."
+        )
+    return _cut_at(column, {cut for cut in cuts.values() if cut is not None})
+
+
+def _cut(typed: str) -> float | None:
+    """10,000 and 10 000 and 10k are ten thousand, and 2,5 is two and a half."""
+    size = typed[-1] if typed.endswith(("k", "m")) else ""
+    digits = typed.removesuffix(size).strip()
+    if re.fullmatch(r"-?[1-9]\d{0,2}([,'\s]\d{3})+(\.\d+)?", digits):
+        digits = re.sub(r"[,'\s]", "", digits)
+    # A leading zero is a sign that a number was parted at its thousands.
+    if not re.fullmatch(r"-?(0|[1-9]\d*)([.,]\d+)?", digits):
+        return None
+    return float(digits.replace(",", ".")) * _SIZES[size]
 
 
 def _cut_at(column: str, cuts: set[float]) -> Target:

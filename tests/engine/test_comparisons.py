@@ -159,4 +159,4 @@ def test_bucket_labels_are_ordered_by_their_amounts():
     table = table_of(loans(60).assign(limit=sorted(order) * 10))
     assert suggest_buckets(table, "limit").classes == order
     with pytest.raises(UserError, match="plain numbers"):
-        parse_cuts("limit", "5,000; 10,000")
+        parse_cuts("limit", "5,000,10,000")
