@@ -20,12 +20,12 @@ from risklift.core.data.samples import SAMPLES
 from risklift.core.engine.run import run
 from risklift.core.engine.stage import Choice, Stage
 from risklift.core.engine.waiting import expected_seconds
-from risklift.core.jobs.calls import run_comparison, run_demonstration, run_lesson, run_study_grid
+from risklift.core.jobs.calls import run_demonstration, run_lesson, run_recipe
 from risklift.core.methods.balance.catalogue import SAMPLERS
 from risklift.core.methods.models.catalogue import MODELS
 from risklift.core.methods.selection.catalogue import SELECTORS
 from risklift.core.methods.uplift.catalogue import UPLIFT_METHODS
-from risklift.core.project.draft import Draft
+from risklift.core.project.project import Project
 
 from .common import heading, row, table_of, timed
 from .tables import made_up
@@ -154,14 +154,15 @@ def commands():
 
 def methods():
     """Whole runs. Selectors and samplers are paired with logistic regression."""
-    drafts = [Draft.suggested(table_of(made_up(*shape))) for shape in SHAPES.values()]
+    projects = [Project.suggested(table_of(made_up(*shape))) for shape in SHAPES.values()]
     heading("Whole run, in seconds", *SHAPES, "Foretold for the large")
 
-    def time_all(title, recipe_of, **choices):
-        for draft in drafts:
-            vars(draft).update(choices)
-        seconds = [timed(run, recipe_of(draft), draft.table)[1] for draft in drafts]
-        foretold = expected_seconds(recipe_of(drafts[1]), drafts[1].table)
+    def time_all(title, task, **choices):
+        recipe_of = getattr(Project, f"{task}_recipe")
+        for project in projects:
+            setattr(project, task, getattr(project, task).but(**choices))
+        seconds = [timed(run, recipe_of(project), project.table)[1] for project in projects]
+        foretold = expected_seconds(recipe_of(projects[1]), projects[1].table)
         row(title, *(f"{each:.1f}" for each in seconds), f"{foretold:.0f}")
 
     logistic = Stage(model=Choice(name="logistic"))
@@ -169,26 +170,26 @@ def methods():
         for name in catalogue.names("risk"):
             if name != "none":
                 stage = logistic.but(**{step: Choice(name=name)})
-                time_all(f"{step} `{name}`", Draft.risk_recipe, stage=stage)
+                time_all(f"{step} `{name}`", "risk", stage=stage)
     for name in UPLIFT_METHODS.names("uplift"):
-        time_all(f"uplift `{name}`", Draft.uplift_recipe, uplift_method=Choice(name=name))
+        time_all(f"uplift `{name}`", "uplift", method=Choice(name=name))
     for name in SELECTORS.names("uplift")[1:]:
-        stage = drafts[0].uplift_stage.but(selector=Choice(name=name))
-        choices = {"uplift_method": Choice(name="auto"), "uplift_stage": stage}
-        time_all(f"uplift `auto` with `{name}`", Draft.uplift_recipe, **choices)
+        stage = projects[0].uplift.stage.but(selector=Choice(name=name))
+        choices = {"method": Choice(name="auto"), "stage": stage}
+        time_all(f"uplift `auto` with `{name}`", "uplift", **choices)
 
 
 def comparisons():
     """The pages' comparisons as they first stand, at 150,000 × 60."""
-    draft = Draft.suggested(table_of(made_up(150_000, 51, 8)))
+    project = Project.suggested(table_of(made_up(150_000, 51, 8)))
     heading("Comparison", "Seconds", "Foretold")
-    for title, call, recipe in (
-        ("Features", run_comparison, draft.selection_recipe()),
-        ("Compare many", run_comparison, draft.grid_recipe()),
-        ("The study's grid", run_study_grid, draft.uplift_grid_recipe()),
+    for title, recipe in (
+        ("Features", project.selection_recipe()),
+        ("Compare many", project.grid_recipe()),
+        ("The study's grid", project.uplift_grid_recipe()),
     ):
-        seconds = timed(call, recipe, draft.table)[1]
-        row(title, f"{seconds:.1f}", f"{expected_seconds(recipe, draft.table):.0f}")
+        seconds = timed(run_recipe, recipe, project.table)[1]
+        row(title, f"{seconds:.1f}", f"{expected_seconds(recipe, project.table):.0f}")
 
 
 if __name__ == "__main__":

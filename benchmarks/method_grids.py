@@ -10,7 +10,7 @@ from risklift.core.engine.stage import Choice, Stage
 from risklift.core.methods.balance.catalogue import SAMPLERS
 from risklift.core.methods.selection.catalogue import SELECTORS
 from risklift.core.present.tables import variant_name
-from risklift.core.project.draft import Draft
+from risklift.core.project.project import Project
 from risklift.core.tasks.risk.selector_tables import columns_kept, selector_name
 from risklift.sample_data.loans import loan_book
 
@@ -76,11 +76,11 @@ def networks():
             name,
             *(f"{cell.metrics['auc'].value:.3f} in {cell.seconds:.1f} s a fold" for cell in cells),
         )
-    draft = Draft.suggested(table_of(loan_book(83_732)))
-    draft.stage = Stage(model=Choice(name="dqn"))
+    project = Project.suggested(table_of(loan_book(83_732)))
+    project.risk = project.risk.but(stage=Stage(model=Choice(name="dqn")))
     print(
         "\nA whole `dqn` run on 83,732 × 22 takes "
-        f"{timed(run, draft.risk_recipe(), draft.table)[1]:.1f} s."
+        f"{timed(run, project.risk_recipe(), project.table)[1]:.1f} s."
     )
 
 

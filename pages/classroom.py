@@ -14,12 +14,10 @@ TOPICS = {name: lesson.title for name, lesson in LESSONS.items()} | {
 }
 
 st.title("Classroom")
-choices = current_workspace().choices
+classroom = current_workspace().classroom
 with st.columns(2)[0]:
     about = "Five published studies, then three classic mistakes. Everything runs live."
-    topic = choices["topic"] = one_of(
-        "Lesson", "topic", choices.get("topic", "q-learning"), TOPICS, help=about
-    )
+    topic = classroom.topic = one_of("Lesson", "topic", classroom.topic or "", TOPICS, help=about)
 if topic in LESSONS:
     show_lesson(topic)
 else:

@@ -4,82 +4,75 @@ import streamlit as st
 
 from risklift.core.data.profiles import groupable
 from risklift.core.evaluation.fairness import SMALL_GROUP
-from risklift.core.evaluation.thresholds import RULES, ThresholdRule
+from risklift.core.evaluation.thresholds import RULES
 from risklift.core.present import desk_tables as tables
 from risklift.core.present.escaping import for_markdown
 from risklift.core.present.figures import desk as figures
 from risklift.core.present.wording import words_for
+from risklift.core.project.decisions import Sums
+from risklift.core.project.view import Tabs
 from risklift.core.tasks.risk import decisions
 from risklift.pages.cut_off_views.vintages import show_vintages
-from risklift.pages.server.visitors import current_workspace
 from risklift.pages.widgets import display
-from risklift.pages.widgets.inputs import kept, lazy_tabs, number, one_of
-from risklift.pages.widgets.work import trained
+from risklift.pages.widgets.buttons import button
+from risklift.pages.widgets.in_use import risk_model
+from risklift.pages.widgets.inputs import lazy_tabs, number, one_of, redraw
 
 st.title("Cut-off")
-draft = display.open_draft()
-work = trained("risk")
-result, table, evidence = work.result, work.table, work.result.evidence
+project = display.open_project()
+run, view = risk_model(project), project.view
+result, table = run.result, run.table
 if result.model.threshold is None:
     display.needs("A cut-off needs two classes; say which values are the event.", "data", "Data")
-words = words_for(result.recipe.roles)
+if result.evidence is None:
+    display.needs(
+        f"This model flags a risk of {result.model.threshold:.1%} or more. A cut-off is chosen on "
+        "held-out predictions, which a saved model does not hold; to draw another, restore its "
+        "settings under Runs and train it.",
+        "models",
+        "Models",
+    )
+evidence, words = result.evidence, words_for(result.recipe.roles)
 
-
-def save(**changes: object) -> None:
-    """Redraw the line or add an audit in the model in use, as if it had been trained so."""
-    task = result.task.but(**changes)
-    draft.threshold, draft.audited = task.threshold, task.audited
-    current_workspace().revise("risk", decisions.with_decisions(result, table, task))
-
-
-top = st.container()
+top, now = st.container(), project.cut_off
 first, second, third, fourth = st.columns(4, vertical_alignment="bottom")
 with third:
     about = "With a column, the loss and the gain are shares of it."
-    amount = kept(
-        draft,
-        one_of,
-        "Scaled by",
-        "cut-off amount",
-        None,
-        table.named("number"),
-        placeholder="Nothing: flat sums",
-        help=about,
+    amounts, flat = table.named("number"), "Nothing: flat sums"
+    now = now.but(
+        amount=one_of("Scaled by", "amount", now.amount, amounts, placeholder=flat, help=about)
     )
-loss, gain = (0.6, 0.12) if amount else (5000.0, 1000.0)
+loss_step, gain_step = (0.06, 0.012) if now.amount else (500.0, 100.0)
 with first:
-    loss = kept(
-        draft, number, words.loss, f"loss {bool(amount)}", loss, 0.0, step=loss / 10, format="%.10g"
-    )
+    key = f"loss {bool(now.amount)}"
+    loss = number(words.loss, key, now.sums.loss, 0.0, step=loss_step, format="%.10g")
 with second:
-    gain = kept(
-        draft, number, words.gain, f"gain {bool(amount)}", gain, 0.0, step=gain / 10, format="%.10g"
-    )
-rule = ThresholdRule(kind="money", loss=loss, gain=gain, amount=amount)
-in_use = rule == result.task.threshold
-fourth.button(
-    "Saved with the model" if in_use else "Use this cut-off",
-    type="primary",
-    disabled=in_use,
-    on_click=save,
-    kwargs={"threshold": rule},
-    width="stretch",
-)
+    key = f"gain {bool(now.amount)}"
+    gain = number(words.gain, key, now.sums.gain, 0.0, step=gain_step, format="%.10g")
+project.cut_off = now.with_sums(Sums(loss=loss, gain=gain))
+rule = project.cut_off.rule()
+with fourth:
+    if button("Use this cut-off", type="primary", width="stretch"):
+        project.save_cut_off(run, rule)
+        redraw()
 
 threshold = decisions.final_threshold(evidence, table, rule) or 0
-profit = draft.remembered(
-    ("profit", result, rule), lambda: decisions.profit_of(evidence, table, rule, result.recipe.seed)
+profit = project.remembered(
+    ("profit", run.number, rule),
+    lambda: decisions.profit_of(evidence, table, rule, result.recipe.seed),
 )
 with top:
     display.answer(tables.profit_finding(profit, threshold, words))
-if not in_use:
+if rule == result.task.threshold:
+    st.caption(":material/check: Saved with the model.")
+else:
     st.caption(
         f"Set your own sums above. The model still flags from {result.model.threshold:.1%}: "
         f"{RULES[result.task.threshold.kind]}."
     )
 
 earnings, bands, fairness, ages = lazy_tabs(
-    "cut-off", ["What it earns", "Risk bands", "Who bears it", "Vintages"]
+    Tabs.CUT_OFF, ["What it earns", "Risk bands", "Who bears it", "Vintages"]
 )
 if earnings.open:
     with earnings:
@@ -110,7 +103,7 @@ if fairness.open:
         others = [
             name for name in groupable(table) if name not in (*suggested, result.task.target.column)
         ]
-        picker, button, _ = st.columns(3, vertical_alignment="bottom")
+        picker, beside, _ = st.columns(3, vertical_alignment="bottom")
         with picker:
             labels = {name: f"{name} (suggested)" for name in suggested} | {
                 name: name for name in others
@@ -119,15 +112,18 @@ if fairness.open:
                 "Audit-only columns are suggested, and so is geography, which often stands "
                 "in for them."
             )
-            column = kept(
-                draft, one_of, "Group by", "audit column", next(iter(labels)), labels, help=about
+            column = view.audit_column = one_of(
+                "Group by",
+                "audit column",
+                view.audit_column or next(iter(labels)),
+                labels,
+                help=about,
             )
-        button.button(
-            "In the report" if column in suggested else "Add to the report",
-            disabled=column in suggested,
-            on_click=save,
-            kwargs={"audited": (*result.task.audited, column)},
-        )
+        with beside:
+            label = "In the report" if column in suggested else "Add to the report"
+            if button(label, "audit", disabled=column in suggested):
+                project.add_audit(run, column)
+                redraw()
         audit = decisions.audit_of(
             evidence, table, column, decisions.redrawn(evidence, table, rule)
         )
@@ -137,5 +133,5 @@ if fairness.open:
         display.grid(tables.audit_rows(audit, words))
 if ages.open:
     with ages:
-        show_vintages(draft)
+        show_vintages(project)
 st.caption(words.caveat)

@@ -6,24 +6,26 @@ from risklift.core.base.errors import quoted
 from risklift.core.data.text import chance_text
 from risklift.core.present.escaping import for_markdown
 from risklift.core.present.figures import explanations as figures
+from risklift.core.project.view import Tabs
 from risklift.core.use.waterfall import waterfall
 from risklift.core.use.waterfall_figure import waterfall_figure
 from risklift.pages.widgets import display
-from risklift.pages.widgets.cases import case_picker
-from risklift.pages.widgets.inputs import kept, lazy_tabs, one_of
-from risklift.pages.widgets.work import trained
+from risklift.pages.widgets.cases import case_picker, explained_sample
+from risklift.pages.widgets.in_use import risk_model
+from risklift.pages.widgets.inputs import lazy_tabs, one_of, one_or_usual
 
 st.title("Explain")
-draft = display.open_draft()
-work = trained("risk")
-result, target = work.result, work.result.task.target
-summary, sample = result.summary, result.evidence.explanation
+project = display.open_project()
+run, view = risk_model(project), project.view
+result, target = run.result, run.result.task.target
+summary, sample = result.summary, explained_sample(run)
 top = st.container()
 
 label, unit = 1, figures.score_unit(len(target.names))
 if target.classes:
     with st.columns(3)[0]:
-        label = kept(draft, one_of, "Class", "explained class", 0, dict(enumerate(target.names)))
+        classes = dict(enumerate(target.names))
+        label = view.explained_class = one_of("Class", "class", view.explained_class, classes)
 contributions = sample.contributions[:, label if target.classes else 0]
 weights = sample.importances(label if target.classes else 0)
 event = f"{target.column} = {target.names[label]}"
@@ -32,7 +34,7 @@ with top:
     if surrogate := result.model.classifier.surrogate:
         st.caption(surrogate.describe())
 
-overall, by_column, one_case = lazy_tabs("explain", ["All cases", "One column", "One case"])
+overall, by_column, one_case = lazy_tabs(Tabs.EXPLAIN, ["All cases", "One column", "One case"])
 sampled = f"SHAP values of {summary.method} on a sample of {len(sample.frame):,} rows."
 cut = f" These are the top {figures.MOST_COLUMNS} of {len(weights)} columns." * (
     len(weights) > figures.MOST_COLUMNS
@@ -51,8 +53,12 @@ if overall.open:
 if by_column.open:
     with by_column:
         with st.columns(3)[0]:
-            column = kept(
-                draft, one_of, "Column", "explained column", next(iter(weights)), list(weights)
+            column, view.explained_column = one_or_usual(
+                "Column",
+                "explained column",
+                view.explained_column,
+                next(iter(weights)),
+                list(weights),
             )
         moves = contributions[:, sample.frame.columns.get_loc(column)]
         display.chart(figures.dependence(sample.frame[column], moves, unit), caption=sampled)
@@ -60,16 +66,18 @@ if by_column.open:
 if one_case.open:
     with one_case:
         with st.columns(3)[0]:
-            row = case_picker(draft, work)
-        found = waterfall(result.model, work.table.frame.iloc[[row]], label)
+            row = case_picker(view, run)
+        found = waterfall(result.model, run.table.frame.iloc[[row]], label)
         display.chart(
             waterfall_figure(found, unit),
             f"The chance of {event} for this case is {chance_text(found.probability)}",
             "The bars add up, exactly, from the average case's score to this one's. "
-            "They describe the model, which was trained on all rows, and not cause and effect.",
+            "They describe the model, and not cause and effect.",
         )
-        if (unseen := result.evidence.held_out_probabilities(row)) is not None:
-            known = work.table.labels(target.column).iloc[row]
+        if result.evidence is None:
+            st.write("A saved model may have been trained on this row, so this is not held out.")
+        elif (unseen := result.evidence.held_out_probabilities(row)) is not None:
+            known = run.table.labels(target.column).iloc[row]
             st.write(
                 for_markdown(
                     f"The model above has seen this row, where {target.column} is {known}. "

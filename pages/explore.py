@@ -6,13 +6,19 @@ import streamlit as st
 from risklift.core.data import profiles
 from risklift.core.present.figures import explore as figures
 from risklift.core.present.findings import balance_finding
+from risklift.core.project.view import Tabs
 from risklift.pages.explore_views.heatmap import column_heatmap
 from risklift.pages.widgets import display
-from risklift.pages.widgets.inputs import kept, lazy_tabs, one_of
+from risklift.pages.widgets.inputs import lazy_tabs, one_or_usual
 
 st.title("Explore")
-draft = display.open_draft(with_target=True)
-table, target, labels = draft.table, draft.chosen_target(), draft.labels()
+project = display.open_project()
+table, view, target, labels = (
+    project.table,
+    project.view,
+    display.need_target(project),
+    project.labels(),
+)
 classes = target.names
 counts = np.bincount(labels[labels >= 0], minlength=len(classes))
 display.answer(balance_finding(target, counts.tolist()))
@@ -21,13 +27,15 @@ display.chart(figures.class_counts(classes, counts.tolist()))
 readable = profiles.groupable(table)
 columns = [name for name in readable if name != target.column]
 by_class, blanks, together = lazy_tabs(
-    "explore", ["Each column by class", "Blanks", "What goes with what"]
+    Tabs.EXPLORE, ["Each column by class", "Blanks", "What goes with what"]
 )
 
 if by_class.open and columns:
     with by_class:
         with st.columns(3)[0]:
-            column = kept(draft, one_of, "Column", "explored column", columns[0], columns)
+            column, view.explored_column = one_or_usual(
+                "Column", "explored", view.explored_column, columns[0], columns
+            )
         found = profiles.breakdown(table, column, labels, len(classes))
         caption = "Numbers with many values are cut into ranges of about equal size."
         left, right = st.columns(2)
@@ -43,7 +51,7 @@ if by_class.open and columns:
 
 if blanks.open:
     with blanks:
-        shares = draft.remembered(
+        shares = project.remembered(
             ("blanks", target), lambda: profiles.blank_profile(table, labels, len(classes))
         )
         if shares.empty:
@@ -57,4 +65,4 @@ if blanks.open:
 
 if together.open:
     with together:
-        column_heatmap(draft, readable)
+        column_heatmap(project, readable)

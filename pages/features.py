@@ -1,83 +1,81 @@
 """Which columns are worth keeping?"""
 
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
 
 from risklift.core.base.errors import counted
 from risklift.core.data.roles import features
-from risklift.core.jobs.calls import run_comparison
+from risklift.core.engine.comparison import CHANNEL
 from risklift.core.methods.models.catalogue import MODELS
 from risklift.core.methods.selection.catalogue import SELECTORS
 from risklift.core.present.escaping import for_markdown
-from risklift.core.project.draft import Draft
+from risklift.core.project.view import Tabs
 from risklift.core.tasks.risk import comparison_figures as figures
 from risklift.core.tasks.risk import selector_tables as tables
-from risklift.pages.server.visitors import current_workspace
 from risklift.pages.widgets import display, settings
-from risklift.pages.widgets.comparisons import latest_comparison
+from risklift.pages.widgets.buttons import button
+from risklift.pages.widgets.comparisons import shown_comparison
 from risklift.pages.widgets.inputs import (
-    kept,
     lazy_tabs,
     method,
     methods,
     methods_options,
-    number,
-    one_of,
+    one_or_usual,
     open_tab,
     some_of,
 )
 from risklift.pages.widgets.q_learning import show_live_rewards, show_q_learning
-from risklift.pages.widgets.work import start, warn_of_wait, watch
+from risklift.pages.widgets.work import start, warn_of_wait, watch_runs
 
 
-def show_live(news: dict[str, Any]) -> None:
-    if "comparison" in news:
-        display.grid(tables.selector_rows(news["comparison"]))
+def show_live(news: Mapping[str, Any]) -> None:
+    if CHANNEL in news:
+        display.grid(tables.selector_rows(news[CHANNEL]))
     show_live_rewards(news)
 
 
 st.title("Features")
-draft = display.open_draft(with_target=True)
-if current_workspace().done("features") is None:
+project = display.open_project()
+display.need_target(project)
+runs, risk, view = project.selector_grids, project.risk, project.view
+if runs.in_use is None:
     display.answer("Run several selectors on the same folds, to see how few columns will do.")
 
-grid, names = draft.selector_grid, features(draft.roles())
-chosen, button = st.columns([5, 1], vertical_alignment="bottom")
+grid, names = risk.selectors.grid, features(project.roles())
+chosen, beside = st.columns([5, 1], vertical_alignment="bottom")
 with chosen:
     selectors = methods("Selectors", "compared selectors", grid.selectors, SELECTORS, "risk")
 with st.expander("Options"):
-    first, second, third, _ = st.columns(4)
+    first, *places = st.columns(4)
     with first:
         model = method("Judged with", "features model", grid.models[0], MODELS, "risk")
-    with second:
-        about = "Each repeat deals the folds anew, which shows how stable a choice is."
-        repeats = number("Repeats", "features repeats", grid.repeats, 1, 10, help=about)
-    with third:
-        about = "0 lets each selector decide how many to keep."
-        draft.most_columns = number(
-            "Column limit", "features most", draft.most_columns, 0, help=about
-        )
+    compared = settings.grid_options("features", risk.selectors, places)
     first, second = st.columns(2)
     with first:
         about = "Every selector keeps these, here and on the Models page."
-        forced_in = some_of("Force in", "forced in", draft.stage.forced_in, names, help=about)
+        forced_in = some_of("Force in", "forced in", risk.stage.forced_in, names, help=about)
     with second:
         about = "No model sees these, here or on the Models page."
         free = [name for name in names if name not in forced_in]
-        forced_out = some_of("Force out", "forced out", draft.stage.forced_out, free, help=about)
-    draft.stage = draft.stage.but(forced_in=forced_in, forced_out=forced_out)
-    settings.split_options(draft)
+        forced_out = some_of("Force out", "forced out", risk.stage.forced_out, free, help=about)
+    settings.split_options(project)
     selectors = methods_options("compared selectors", selectors, SELECTORS)
-draft.selector_grid = grid.but(selectors=selectors, models=(model,), repeats=repeats)
-if button.button("Compare", type="primary", width="stretch", disabled=not selectors):
-    start("features", run_comparison, draft.selection_recipe(), draft.table)
-warn_of_wait(draft, Draft.selection_recipe)
-watch("features", show_live)
+project.risk = risk = risk.but(
+    stage=risk.stage.but(forced_in=forced_in, forced_out=forced_out),
+    selectors=compared.but(grid=compared.grid.but(selectors=selectors, models=(model,))),
+)
+with beside:
+    pressed = button("Compare", type="primary", width="stretch", disabled=not selectors)
+if pressed:
+    start(runs)
+warn_of_wait(runs)
+watch_runs(runs, show_live)
 
-comparison = latest_comparison("features", Draft.selection_recipe)
-if comparison is None:
+if (run := shown_comparison(runs)) is None:
     st.stop()
+comparison = run.result
 display.answer(tables.selection_finding(comparison))
 display.grid(tables.selector_rows(comparison))
 st.caption(
@@ -91,22 +89,22 @@ st.caption(
     )
 )
 cells = {tables.selector_name(cell): cell for cell in comparison.ranked("auc")}
-picker, button, _ = st.columns([2, 2, 2], vertical_alignment="bottom")
+picker, beside, _ = st.columns([2, 2, 2], vertical_alignment="bottom")
 with picker:
     suggested = tables.selector_name(tables.leanest_of_the_best(comparison))
-    cell = cells[
-        kept(draft, one_of, "Selector", f"shown selector {suggested}", suggested, list(cells))
-    ]
-if button.button("Use it on the Models page", type="primary"):
-    draft.stage = draft.stage.but(
-        selector=cell.stage.selector, max_features=cell.stage.max_features
-    )
-    open_tab("models", "One model")
+    name, view.selector = one_or_usual("Selector", "shown", view.selector, suggested, list(cells))
+    cell = cells[name]
+with beside:
+    pressed = button("Use it on the Models page", type="primary")
+if pressed:
+    stage = risk.stage.but(selector=cell.stage.selector, max_features=cell.stage.max_features)
+    project.risk = risk.but(stage=stage)
+    open_tab(Tabs.MODELS, "One model")
     st.switch_page("pages/models.py")
 
 titles = ["Columns by selector", "Score against size", "Why columns were dropped"]
-titles += ["How Q-learning searched"] * bool(cell.traces[0].q_learning)
-by_selector, by_size, reasons, *search = lazy_tabs("features", titles)
+titles += ["How Q-learning searched"] * (cell.stage.selector.name == "q-learning")
+by_selector, by_size, reasons, *search = lazy_tabs(Tabs.FEATURES, titles)
 selecting = [one for one in cells.values() if one.traces[0].sizes]
 if by_selector.open and selecting:
     with by_selector:

@@ -2,51 +2,57 @@
 
 import streamlit as st
 
-from risklift.core.project.draft import Draft
-from risklift.core.store.model_file import open_model
+from risklift.core.present.escaping import for_markdown
+from risklift.core.project.runs import Run
 from risklift.core.tasks.risk.result import RiskResult
-from risklift.pages.server.visitors import current_workspace
+from risklift.core.tasks.uplift.result import UpliftResult
+from risklift.pages.server.visitors import current_project, current_workspace
 from risklift.pages.widgets import display
-from risklift.pages.widgets.downloads import result_downloads
+from risklift.pages.widgets.downloads import model_downloads
+from risklift.pages.widgets.in_use import introduce
 from risklift.pages.widgets.inputs import one_of
+from risklift.pages.widgets.opening import open_recipe_or_model
 from risklift.pages.widgets.risk_results import show_risk_result
 from risklift.pages.widgets.scoring import score_new_file
 from risklift.pages.widgets.uplift_results import show_uplift_result
-from risklift.pages.widgets.uploads import upload
-from risklift.pages.widgets.work import finished, submit, watch
-
-TITLES = {"opened": "The saved model", "risk": "The risk model", "uplift": "The uplift model"}
+from risklift.pages.widgets.work import watch_runs
 
 st.title("Score and report")
-workspace = current_workspace()
+workspace, project = current_workspace(), current_project()
 top = st.container()
-ready = {name: title for name, title in TITLES.items() if workspace.done(name)}
-with st.expander("Open a saved model", expanded=not ready):
-    if file := upload("A model file that Risklift saved", "saved model"):
-        # In the worker, where even a file that crashed a library could do no harm.
-        submit("opened", open_model, file[1])
-        workspace.scoring["model"] = "opened"
-watch("opened")
-if not ready:
+models = {model.number: model for model in workspace.models(project)}
+open_recipe_or_model(project, "Open a saved model", expanded=not models)
+with st.container():
+    for runs in project.models if project else ():
+        if runs.is_running:
+            watch_runs(runs)
+if not models:
     with top:
         display.answer("Train a risk or uplift model, or open one that you saved.")
     st.page_link("pages/models.py", label="Go to Models", icon=":material/arrow_forward:")
     st.stop()
 
-name = next(iter(ready))
-if len(ready) > 1:
-    with st.columns(3)[0]:
-        name = one_of("Model", "scoring model", workspace.scoring.get("model", name), ready)
-    if not workspace.running("opened"):
-        workspace.scoring["model"] = name
-work = finished(name, {"risk": Draft.risk_recipe, "uplift": Draft.uplift_recipe}.get(name))
-assert work is not None
-result = work.result
+model = in_use = next(iter(models.values()))
+if len(models) > 1:
+    with st.columns(2)[0]:
+        names = {
+            number: f"{one.name} ({one.result.task.kind})" for number, one in sorted(models.items())
+        }
+        names |= {one.number: f"{one.name} (saved, no table)" for one in workspace.saved_models}
+        model = models[one_of("Model", "scoring model", in_use.number, names)]
+    if model is not in_use:
+        workspace.choose(project, model)
+result = model.result
 with top:
+    if project and isinstance(model, Run):
+        introduce(next(runs for runs in project.models if runs.holds(model)), model)
+    else:
+        name, data = map(for_markdown, (model.name, result.summary.data_name))
+        st.caption(f"Model in use: **{name}**, a saved model that was trained on “{data}”.")
     display.answer(result.finding())
 
 st.subheader("1. Take it away")
-result_downloads(result)
+model_downloads(model)
 holds_rows = result.model.holds_rows
 st.caption(
     (
@@ -61,9 +67,9 @@ st.caption(
 st.subheader("2. Score a new file")
 score_new_file(result)
 
-if name == "opened":
+if result.evidence is None:
     with st.expander("The saved results", key="saved results", on_change="rerun") as box:
         if box.open and isinstance(result, RiskResult):
             show_risk_result(result, with_answer=False)
-        elif box.open:
+        elif box.open and isinstance(result, UpliftResult):
             show_uplift_result(result, with_answer=False)

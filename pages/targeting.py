@@ -3,20 +3,21 @@
 import streamlit as st
 
 from risklift.core.present.escaping import for_markdown
+from risklift.core.project.view import Tabs
 from risklift.core.tasks.uplift.findings import effect_finding
 from risklift.core.tasks.uplift.targeting.lists import plan_finding
 from risklift.core.tasks.uplift.targeting.plan import Roster
 from risklift.pages.targeting_views import tabs as views
 from risklift.pages.targeting_views.plan_inputs import plan_inputs
 from risklift.pages.widgets import display
+from risklift.pages.widgets.in_use import uplift_model
 from risklift.pages.widgets.inputs import lazy_tabs
 from risklift.pages.widgets.scoring import score_new_file
-from risklift.pages.widgets.work import trained
 
 st.title("Targeting")
-draft = display.open_draft()
-work = trained("uplift")
-result = work.result
+project = display.open_project()
+run = uplift_model(project)
+result = run.result
 verdict, effect = result.summary.verdict, result.summary.metrics["effect"]
 supported = verdict.word == "supported"
 if not supported:
@@ -29,14 +30,14 @@ if not supported:
 if effect.below_zero:
     st.warning(for_markdown(effect_finding(effect)))
 
-roster = draft.remembered(("roster", result), lambda: Roster.of(result, work.table))
+roster = project.remembered(("roster", run.number), lambda: Roster.of(result, run.table))
 top = st.container()
-plan = plan_inputs(draft, roster, supported)
+plan = plan_inputs(project, roster, supported)
 with top:
     display.answer(plan_finding(plan))
 
 gain, listed, groups, drivers, pilot, new_file = lazy_tabs(
-    "targeting", ["Net gain", "The list", "Groups", "Drivers", "Pilot", "Score a new file"]
+    Tabs.TARGETING, ["Net gain", "The list", "Groups", "Drivers", "Pilot", "Score a new file"]
 )
 for tab in (groups, drivers, new_file):
     if tab.open and not supported:
@@ -44,22 +45,23 @@ for tab in (groups, drivers, new_file):
 
 if gain.open:
     with gain:
-        if verdict.comparable:
+        if verdict.comparable and roster.held_out:
             views.show_gain(plan, not verdict.doubts)
         else:
-            st.info("No gain can be estimated from this table. The list and the pilot still work.")
+            why = "from this table" if roster.held_out else "until the model is trained here"
+            st.info(f"No gain can be estimated {why}. The list and the pilot still work.")
 if listed.open:
     with listed:
-        views.show_list(work, roster, plan)
+        views.show_list(run, roster, plan)
 if groups.open:
     with groups:
-        views.show_groups(draft, work, roster, plan)
+        views.show_groups(project, run, roster, plan)
 if drivers.open:
     with drivers:
         views.show_drivers(result)
 if pilot.open:
     with pilot:
-        views.show_pilot(draft, work, roster, plan)
+        views.show_pilot(project, run, roster, plan)
 if new_file.open:
     with new_file:
         score_new_file(result)

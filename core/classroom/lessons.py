@@ -1,4 +1,4 @@
-"""The five studies as lessons. Each only sets up ordinary recipes on a draft."""
+"""The five studies as lessons. Each only sets up ordinary recipes on a project."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,8 @@ from ..data.splits import Split
 from ..engine.grid import Grid
 from ..engine.recipe import Recipe
 from ..engine.stage import Choice, Stage
-from ..project.draft import Draft
+from ..project.project import Project
+from ..project.settings import choices
 from ..tasks.risk.task import RiskTask
 
 
@@ -25,15 +26,19 @@ class Lesson:
     caution: str
     sample_name: str
     compares: Literal["selectors", "models", "uplift"]
-    set_up: Callable[[Draft], None]  # fills in the methods to compare, and changes no other choice
-    recipes: Callable[[Draft], list[Recipe]]  # the comparison, then any single model
+    set_up: Callable[
+        [Project], None
+    ]  # fills in the methods to compare, and changes no other choice
+    recipes: Callable[[Project], list[Recipe]]  # the comparison, then any single model
     test_share: float = 0.3
 
-    def on_its_sample(self) -> Draft:
-        draft = Draft.of_sample(self.sample)
-        draft.split = Split(kind="hold-out", test_share=self.test_share)
-        self.set_up(draft)
-        return draft
+    def on_its_sample(self) -> Project:
+        project = Project.of_sample(self.sample)
+        project.shared = project.shared.but(
+            split=Split(kind="hold-out", test_share=self.test_share)
+        )
+        self.set_up(project)
+        return project
 
     @property
     def page(self) -> str:
@@ -45,38 +50,35 @@ class Lesson:
         return sample_named(self.sample_name)
 
 
-def _choices(*names: str) -> tuple[Choice, ...]:
-    return tuple(Choice(name=name) for name in names)
-
-
-def _selectors(*names: str) -> Callable[[Draft], None]:
-    def set_up(draft: Draft) -> None:
-        draft.selector_grid = Grid(selectors=_choices(*names), models=_choices("logistic"))
+def _selectors(*names: str) -> Callable[[Project], None]:
+    def set_up(project: Project) -> None:
+        grid = Grid(selectors=choices(*names), models=choices("logistic"))
+        project.risk = project.risk.but(selectors=project.risk.selectors.but(grid=grid))
 
     return set_up
 
 
-def _models(models: tuple[str, ...], samplers: tuple[str, ...]) -> Callable[[Draft], None]:
-    def set_up(draft: Draft) -> None:
-        draft.model_grid = Grid(
-            selectors=_choices("none"), samplers=_choices(*samplers), models=_choices(*models)
-        )
+def _models(models: tuple[str, ...], samplers: tuple[str, ...]) -> Callable[[Project], None]:
+    def set_up(project: Project) -> None:
+        grid = Grid(selectors=choices("none"), samplers=choices(*samplers), models=choices(*models))
+        project.risk = project.risk.but(models=project.risk.models.but(grid=grid))
 
     return set_up
 
 
-def _buckets_then_risk(draft: Draft) -> list[Recipe]:
-    assert draft.first is not None
+def _buckets_then_risk(project: Project) -> list[Recipe]:
+    bucket = project.risk.bucket
+    assert bucket.target is not None
     agent = Choice(name="q-learning", options={"episodes": 20})
     stage = Stage(selector=agent, model=Choice(name="logistic"))
-    selecting = draft.selection_recipe().but(task=RiskTask(target=draft.first.target))
-    draft.stage, draft.first = stage, draft.first.but(stage=stage)
-    return [selecting, draft.risk_recipe()]
+    selecting = project.selection_recipe().but(task=RiskTask(target=bucket.target))
+    project.risk = project.risk.but(stage=stage, bucket=bucket.but(stage=stage))
+    return [selecting, project.risk_recipe()]
 
 
-def _grid_and_model(draft: Draft) -> list[Recipe]:
-    draft.stage = Stage(model=draft.model_grid.models[0])
-    return [draft.grid_recipe(), draft.risk_recipe()]
+def _grid_and_model(project: Project) -> list[Recipe]:
+    project.risk = project.risk.but(stage=Stage(model=project.risk.models.grid.models[0]))
+    return [project.grid_recipe(), project.risk_recipe()]
 
 
 LESSONS = {
@@ -139,7 +141,7 @@ LESSONS = {
         sample_name="bank-extract",
         compares="selectors",
         set_up=_selectors("hybrid", "lasso", "forward", "none"),
-        recipes=lambda draft: [draft.selection_recipe()],
+        recipes=lambda project: [project.selection_recipe()],
     ),
     "dqn": Lesson(
         title="3. A deep Q-network for late loans",
@@ -233,6 +235,6 @@ LESSONS = {
         sample_name="ibm-attrition",
         compares="uplift",
         set_up=lambda _: None,
-        recipes=lambda draft: [draft.uplift_grid_recipe()],
+        recipes=lambda project: [project.uplift_grid_recipe()],
     ),
 }

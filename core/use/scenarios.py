@@ -11,7 +11,8 @@ from ..base.arrays import Flags, Floats
 from ..base.reporter import progress
 from ..base.values import Value
 from ..data.preparation import NumberPlan
-from ..data.profiles import banded
+from ..data.profiles import banded, groupable
+from ..data.table import Table
 from ..data.text import cell_text
 from ..tasks.risk.model import RiskModel
 
@@ -40,19 +41,38 @@ class Shock(Value):
         return f"{self.column} {self.amount:+,g}{'%' if self.kind == 'percent' else ''}"
 
 
+class Exposure(Value):
+    column: str
+    loss_rate: float
+
+    def describe(self) -> str:
+        return f"An event costs {self.loss_rate * 100:g}% of {self.column}"
+
+
 class Scenario(Value):
     name: str
     shocks: tuple[Shock, ...]
     segment: tuple[str, str] | None = None  # a column, and one of its bands
+    exposure: Exposure | None = None
 
     def describe(self) -> str:
         where = "where {} is {}".format(*self.segment) if self.segment else "for all rows"
         return f"{', '.join(shock.describe() for shock in self.shocks)}, {where}"
 
-
-class Exposure(Value):
-    column: str
-    loss_rate: float
+    def fits(self, model: RiskModel, table: Table) -> bool:
+        """It may have been made for another model, or before a column's kind was changed."""
+        kinds = {plan.name: plan.kind for plan in model.plans}
+        for shock in self.shocks:
+            if kinds.get(shock.column) != (
+                "category" if isinstance(shock.amount, str) else "number"
+            ):
+                return False
+        if self.exposure and self.exposure.column not in table.named("number"):
+            return False
+        if self.segment is None:
+            return True
+        column, band = self.segment
+        return column in groupable(table) and band in segment_names(table.frame[column])
 
 
 @dataclass(frozen=True)
@@ -70,38 +90,46 @@ class Response:
     rows_out_of_range: int
 
 
-def responses(
-    model: RiskModel, frame: pd.DataFrame, scenarios: Sequence[Scenario], exposure: Exposure | None
-) -> list[Response]:
-    """The book as it is, and then under each scenario."""
-    assert model.threshold is not None
+# Losses can be compared only at one exposure and loss rate, so each of those has a list of its own.
+Books = dict[Exposure | None, list[Response]]
+
+
+def responses(model: RiskModel, frame: pd.DataFrame, scenarios: Sequence[Scenario]) -> Books:
+    """Each list holds the book as it is, and then under its scenarios."""
     before = model.probabilities(frame)[:, 1]
-    was_flagged = before >= model.threshold
-    found: list[Response] = []
-    for scenario in (Scenario(name="As it is", shocks=()), *scenarios):
-        progress(len(found) / (len(scenarios) + 1), "Scoring the scenarios")
-        inside = _members(frame, scenario) & bool(scenario.shocks)
-        shocked = frame[inside].assign(
-            **{s.column: s.applied_to(frame[s.column][inside]) for s in scenario.shocks}
-        )
-        risk = before.copy()
-        if inside.any():
-            risk[inside] = model.probabilities(shocked)[:, 1]
-        flagged = risk >= model.threshold
-        found.append(
-            Response(
-                name=scenario.name,
-                description=scenario.describe() if scenario.shocks else "",
-                events=float(risk.sum()),
-                flagged=int(flagged.sum()),
-                newly_flagged=int((flagged & ~was_flagged).sum()),
-                newly_passed=int((~flagged & was_flagged).sum()),
-                loss=_loss(risk, frame, shocked, inside, exposure) if exposure else None,
-                rows_shocked=int(inside.sum()),
-                rows_out_of_range=_out_of_range(model, shocked, scenario),
-            )
-        )
-    return found
+    books: Books = {}
+    for done, scenario in enumerate(scenarios, 1):
+        progress(done / (len(scenarios) + 1), "Scoring the scenarios")
+        if scenario.exposure not in books:
+            as_it_is = Scenario(name="As it is", shocks=(), exposure=scenario.exposure)
+            books[scenario.exposure] = [_response(model, frame, before, as_it_is)]
+        books[scenario.exposure].append(_response(model, frame, before, scenario))
+    return books
+
+
+def _response(
+    model: RiskModel, frame: pd.DataFrame, before: Floats, scenario: Scenario
+) -> Response:
+    assert model.threshold is not None
+    inside, exposure = _members(frame, scenario) & bool(scenario.shocks), scenario.exposure
+    shocked = frame[inside].assign(
+        **{s.column: s.applied_to(frame[s.column][inside]) for s in scenario.shocks}
+    )
+    risk = before.copy()
+    if inside.any():
+        risk[inside] = model.probabilities(shocked)[:, 1]
+    flagged, was_flagged = risk >= model.threshold, before >= model.threshold
+    return Response(
+        name=scenario.name,
+        description=scenario.describe() if scenario.shocks else "",
+        events=float(risk.sum()),
+        flagged=int(flagged.sum()),
+        newly_flagged=int((flagged & ~was_flagged).sum()),
+        newly_passed=int((~flagged & was_flagged).sum()),
+        loss=_loss(risk, frame, shocked, inside, exposure) if exposure else None,
+        rows_shocked=int(inside.sum()),
+        rows_out_of_range=_out_of_range(model, shocked, scenario),
+    )
 
 
 def segment_names(column: "pd.Series[Any]") -> list[str]:

@@ -1,6 +1,6 @@
 """A study as a guided lesson, and a mistake as a demonstration."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
@@ -23,6 +23,7 @@ from risklift.core.tasks.uplift import findings, tables
 from risklift.core.tasks.uplift.cell import UpliftComparison
 from risklift.pages.server.visitors import current_workspace
 from risklift.pages.widgets import display
+from risklift.pages.widgets.buttons import button
 from risklift.pages.widgets.learning import show_learning, show_live_learning
 from risklift.pages.widgets.lesson_hand_over import try_lesson
 from risklift.pages.widgets.q_learning import show_live_rewards, show_q_learning
@@ -31,23 +32,23 @@ from risklift.pages.widgets.work import submit, watch
 
 
 def show_lesson(name: str) -> None:
-    lesson, workspace, key = LESSONS[name], current_workspace(), f"lesson {name}"
+    lesson, errand = LESSONS[name], current_workspace().classroom.shown[name]
     display.answer(lesson.question)
     st.write(lesson.method)
     formula, symbols = st.columns([3, 2], vertical_alignment="center")
     formula.latex(lesson.formula)
     symbols.caption(lesson.symbols)
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Run it live", type="primary"):
-            submit(key, run_lesson, name)
-        if st.button("Try it on my file"):
-            try_lesson(lesson)
+        if button("Run it live", type="primary"):
+            errand.begin(None, lambda: submit(run_lesson, name))
+        if button("Try it on my file"):
+            try_lesson(name)
         st.caption(f"On the sample “{lesson.sample.title}”. After {lesson.source}.")
-    watch(key, _show_live)
-    if done := workspace.done(key):
-        display.grid(beside_the_study(name, done.result))
+    watch(errand.work(None), _show_live)
+    if done := errand.answer(None):
+        display.grid(beside_the_study(name, done))
         st.write(f"{lesson.data} {lesson.caution}")
-        compared, *models = done.result
+        compared, *models = done
         views: dict[str, Callable[[Any], None]] = {
             "selectors": _show_selectors,
             "models": _show_models,
@@ -59,24 +60,25 @@ def show_lesson(name: str) -> None:
 
 
 def show_demonstration(name: str) -> None:
-    about, workspace, key = DEMONSTRATIONS[name], current_workspace(), f"demonstration {name}"
+    about, classroom = DEMONSTRATIONS[name], current_workspace().classroom
+    errand = classroom.shown[name]
     display.answer(about.story)
-    done = workspace.done(key)
-    if st.button("Run it with new luck" if done else "Run it live", type="primary"):
-        seed = workspace.choices[key] = workspace.choices.get(key, -1) + 1
-        submit(key, run_demonstration, name, seed)
-    watch(key)
+    done = errand.answer(None)
+    if button("Run it with new luck" if done else "Run it live", type="primary"):
+        seed = classroom.seeds[name] = classroom.seeds.get(name, -1) + 1
+        errand.begin(None, lambda: submit(run_demonstration, name, seed))
+    watch(errand.work(None))
     sides = (("wrong", f"Wrong: {about.wrong}"), ("right", f"Right: {about.right}"))
     for place, (side, heading) in zip(st.columns(2), sides, strict=True):
         with place.container(border=True):
             st.markdown(f"**{heading}**")
-            for contrast in done.result if done else ():
+            for contrast in done or ():
                 st.markdown(f"{contrast.figure}:  \n**{getattr(contrast, side).text()}**")
     if done:
-        display.chart(contrasts(done.result), caption="Brackets and whiskers are 95% intervals.")
+        display.chart(contrasts(done), caption="Brackets and whiskers are 95% intervals.")
 
 
-def _show_live(news: dict[str, Any]) -> None:
+def _show_live(news: Mapping[str, Any]) -> None:
     show_live_rewards(news)
     show_live_learning(news)
 

@@ -4,23 +4,25 @@ import streamlit as st
 
 from risklift.core.data.target import class_of_rows
 from risklift.core.data.vintages import Matured, first_immature, vintages
-from risklift.core.jobs.calls import run_recipe
 from risklift.core.present.figures import desk
-from risklift.core.project.draft import Draft
+from risklift.core.project.project import Project
 from risklift.pages.widgets import display
-from risklift.pages.widgets.inputs import kept, one_of
+from risklift.pages.widgets.buttons import button
+from risklift.pages.widgets.inputs import one_or_usual, redraw
 from risklift.pages.widgets.work import start
 
 
-def show_vintages(draft: Draft) -> None:
-    table, target = draft.table, draft.chosen_target()
+def show_vintages(project: Project) -> None:
+    table, view, target = project.table, project.view, project.risk.chosen_target()
     if not (dates := table.named("date")):
         st.write("This needs a column with each row's start date, and the file has no dates.")
         return
     first, second, third = st.columns(3, vertical_alignment="bottom")
     with first:
-        column = kept(draft, one_of, "Start date", "vintage column", dates[0], dates)
-    found = draft.remembered(
+        column, view.vintage_column = one_or_usual(
+            "Start date", "vintage", view.vintage_column, dates[0], dates
+        )
+    found = project.remembered(
         ("vintages", column, target), lambda: vintages(table, column, class_of_rows(table, target))
     )
     caption = (
@@ -28,22 +30,24 @@ def show_vintages(draft: Draft) -> None:
         "rate misleads."
     )
     display.chart(desk.vintage_rates(found), "Event rate and unresolved share by vintage", caption)
-    if draft.matured:
-        second.write(f"Only rows that started before {draft.matured.before} are used.")
-        if third.button("Use all rows again"):
-            _train(draft, None)
+    if matured := project.risk.matured:
+        second.write(f"Only rows that started before {matured.before} are used.")
+        with third:
+            if button("Use all rows again"):
+                _train(project, None)
     elif len(found) > 1:
         starts = {one.start: one.name for one in found[1:]}
         with second:
-            suggested = first_immature(found) or found[-1].start
-            before = kept(
-                draft, one_of, "Matured if started before", f"matured {column}", suggested, starts
+            label, usual = "Matured if started before", first_immature(found) or found[-1].start
+            before, view.matured_before = one_or_usual(
+                label, "matured", view.matured_before, usual, starts
             )
-        if third.button("Train on matured rows only"):
-            _train(draft, Matured(column=column, before=before))
+        with third:
+            if button("Train on matured rows only"):
+                _train(project, Matured(column=column, before=before))
 
 
-def _train(draft: Draft, matured: Matured | None) -> None:
-    draft.matured = matured
-    start("risk", run_recipe, draft.risk_recipe(), draft.table)
-    st.rerun()
+def _train(project: Project, matured: Matured | None) -> None:
+    project.risk = project.risk.but(matured=matured)
+    start(project.risk_models)
+    redraw()

@@ -9,9 +9,9 @@ from risklift.core.base.errors import UserError
 from risklift.core.data.roles import Role
 from risklift.core.data.settings import Kind
 from risklift.core.present.escaping import for_markdown
-from risklift.core.project.draft import Draft
-
-from .loading import read_again
+from risklift.core.project.project import Project
+from risklift.pages.server.visitors import current_workspace
+from risklift.pages.widgets.inputs import scoped
 
 ROLES: dict[Role, str] = {
     "target": "Target",
@@ -23,8 +23,8 @@ ROLES: dict[Role, str] = {
 }
 
 
-def roles_editor(draft: Draft) -> None:
-    table, roles = draft.table, draft.shown_roles()
+def roles_editor(project: Project) -> None:
+    table, roles = project.table, project.shown_roles()
     shown = pd.DataFrame(
         {
             "Column": name,
@@ -37,7 +37,7 @@ def roles_editor(draft: Draft) -> None:
         for name, column in table.columns.items()
     )
     # The editor lays its edits over the rows, so it starts afresh once they no longer agree.
-    key = f"roles {st.session_state.setdefault('roles edition', 0)}"
+    key = scoped(f"roles {st.session_state.setdefault('roles edition', 0)}")
     edits = st.session_state.get(key, {}).get("edited_rows", {})
     if any(
         row >= len(shown) or shown.at[row, name] != value
@@ -45,7 +45,7 @@ def roles_editor(draft: Draft) -> None:
         for name, value in edits[row].items()
     ):
         st.session_state["roles edition"] += 1
-        key = f"roles {st.session_state['roles edition']}"
+        key = scoped(f"roles {st.session_state['roles edition']}")
     if refusal := st.session_state.pop("role refused", None):
         st.error(for_markdown(refusal))
     choose = st.column_config.SelectboxColumn
@@ -53,7 +53,7 @@ def roles_editor(draft: Draft) -> None:
         shown,
         key=key,
         on_change=_apply,
-        args=(draft, key, shown),
+        args=(project, key, shown),
         hide_index=True,
         height=min(38 + 35 * len(shown), 460),
         disabled=["Column", "Blanks", "Distinct", "Why"],
@@ -65,15 +65,16 @@ def roles_editor(draft: Draft) -> None:
     )
 
 
-def _apply(draft: Draft, key: str, shown: pd.DataFrame) -> None:
+def _apply(project: Project, key: str, shown: pd.DataFrame) -> None:
     by_label = {label: role for role, label in ROLES.items()}
     try:
         for row, changes in st.session_state[key]["edited_rows"].items():
             name, role, kind = shown.iloc[row, :3]
             if changes.get("Role", role) != role:
-                draft.set_role(name, by_label[changes["Role"]])
+                project.set_role(name, by_label[changes["Role"]])
             if changes.get("Kind", kind) != kind:
-                settings = draft.table.settings
-                read_again(draft, settings.but(kinds=settings.kinds | {name: changes["Kind"]}))
+                settings = project.table.settings
+                settings = settings.but(kinds=settings.kinds | {name: changes["Kind"]})
+                current_workspace().read_again(project, settings)
     except UserError as error:
         st.session_state["role refused"] = str(error)

@@ -1,14 +1,14 @@
 """Any selectors, samplers and models, compared on the same folds."""
 
-from functools import partial
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
 
 from risklift.core.base.errors import counted
+from risklift.core.engine.comparison import CHANNEL
 from risklift.core.engine.stage import Stage
 from risklift.core.evaluation.metrics import METRICS, RANKED_BY
-from risklift.core.jobs.calls import run_comparison, run_recipe
 from risklift.core.methods.balance.catalogue import SAMPLERS
 from risklift.core.methods.models.catalogue import MODELS
 from risklift.core.methods.selection.catalogue import SELECTORS
@@ -16,20 +16,22 @@ from risklift.core.present import comparison_tables as tables
 from risklift.core.present.escaping import for_markdown
 from risklift.core.present.figures import performance
 from risklift.core.present.figures.comparison import cell_heatmap
-from risklift.core.project.draft import Draft
+from risklift.core.project.project import Project
+from risklift.core.project.runs import Run
+from risklift.core.project.view import Tabs
 from risklift.core.store.recipe_file import recipe_text
 from risklift.core.tasks.risk.cell import RiskComparison
 from risklift.core.tasks.risk.comparison_figures import cell_series
-from risklift.pages.server.visitors import current_workspace
 from risklift.pages.widgets import display, settings
-from risklift.pages.widgets.comparisons import latest_comparison
-from risklift.pages.widgets.downloads import download
-from risklift.pages.widgets.inputs import kept, methods, methods_options, one_of, open_tab
-from risklift.pages.widgets.work import start, warn_of_wait, watch
+from risklift.pages.widgets.buttons import button, download
+from risklift.pages.widgets.comparisons import shown_comparison
+from risklift.pages.widgets.inputs import methods, methods_options, one_or_usual, open_tab, redraw
+from risklift.pages.widgets.work import start, warn_of_wait, watch_runs
 
 
-def model_grid(draft: Draft) -> None:
-    grid = draft.model_grid
+def model_grid(project: Project) -> None:
+    display.need_target(project)
+    runs, grid = project.model_grids, project.risk.models.grid
     first, second, third = st.columns([3, 3, 2])
     with first:
         models = methods("Models", "grid models", grid.models, MODELS, "risk")
@@ -38,50 +40,53 @@ def model_grid(draft: Draft) -> None:
     with third:
         selectors = methods("Selectors", "grid selectors", grid.selectors, SELECTORS, "risk")
     with st.expander("Options"):
-        settings.split_options(draft)
-        if not draft.chosen_target().classes:
-            settings.threshold_options(draft)
-        draft.model_grid = grid.but(
+        settings.split_options(project)
+        settings.threshold_options(project)
+        compared = settings.grid_options("grid", project.risk.models, st.columns(4))
+        grid = compared.grid.but(
             models=methods_options("grid", models, MODELS),
             samplers=methods_options("grid", samplers, SAMPLERS),
             selectors=methods_options("grid", selectors, SELECTORS),
         )
+    project.risk = project.risk.but(models=compared.but(grid=grid))
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Compare", type="primary", disabled=not (models and samplers and selectors)):
-            start("grid", run_comparison, draft.grid_recipe(), draft.table)
+        pressed = button(
+            "Compare", type="primary", disabled=not (models and samplers and selectors)
+        )
         st.caption(
-            f"{counted(len(draft.model_grid.stages(Stage())), 'cell')}, each with its cut-off "
+            f"{counted(len(grid.stages(Stage())), 'cell')}, each with its cut-off "
             "chosen the same way."
         )
-    warn_of_wait(draft, Draft.grid_recipe)
-    watch("grid", _show_live)
-    if comparison := latest_comparison("grid", Draft.grid_recipe):
-        _show(draft, comparison)
+    if pressed:
+        start(runs)
+    warn_of_wait(runs)
+    watch_runs(runs, _show_live)
+    if run := shown_comparison(runs):
+        _show(project, run)
 
 
-def _show_live(news: dict[str, Any]) -> None:
-    if "comparison" in news:
-        display.grid(tables.leaderboard_rows(news["comparison"], "auc"))
+def _show_live(news: Mapping[str, Any]) -> None:
+    if CHANNEL in news:
+        display.grid(tables.leaderboard_rows(news[CHANNEL], "auc"))
 
 
-def _show(draft: Draft, comparison: RiskComparison) -> None:
-    top = st.container()
+def _show(project: Project, run: Run[RiskComparison]) -> None:
+    comparison, view, top = run.result, project.view, st.container()
     first, second, third = st.columns([1, 3, 2], vertical_alignment="bottom")
     with first:
-        metric = kept(
-            draft,
-            one_of,
-            "Rank by",
-            "grid metric",
-            "auc",
-            {name: METRICS[name].label for name in RANKED_BY},
-        )
-    stages = {cell.stage.describe(): cell.stage for cell in comparison.ranked(metric)}
+        labels = {name: METRICS[name].label for name in RANKED_BY}
+        metric, view.ranked_by = one_or_usual("Rank by", "metric", view.ranked_by, "auc", labels)
+    cells = {cell.label: cell for cell in comparison.ranked(metric)}
     with second:
-        leader = tables.simplest_of_the_best(comparison, metric).stage.describe()
-        chosen = kept(draft, one_of, "Cell", f"grid cell {leader}", leader, list(stages))
-    if third.button("Make it the model in use"):
-        _use(draft, stages[chosen])
+        leader = tables.simplest_of_the_best(comparison, metric).label
+        chosen, view.cell = one_or_usual("Cell", "grid cell", view.cell, leader, list(cells))
+    with third:
+        pressed = button("Make it the model in use")
+    if pressed:
+        project.use_cell(run, cells[chosen])
+        start(project.risk_models)
+        open_tab(Tabs.MODELS, "One model")
+        redraw()
     with top:
         display.answer(tables.comparison_finding(comparison, metric))
     display.grid(tables.leaderboard_rows(comparison, metric))
@@ -97,7 +102,7 @@ def _show(draft: Draft, comparison: RiskComparison) -> None:
         cell_heatmap(comparison, metric), METRICS[metric].label, "★ marks the leader and its ties."
     )
     if not comparison.cells[0].task.target.classes:
-        series = cell_series(comparison, metric, stages[chosen])
+        series = cell_series(comparison, metric, cells[chosen].stage)
         left, right = st.columns(2)
         with left:
             display.chart(
@@ -106,13 +111,4 @@ def _show(draft: Draft, comparison: RiskComparison) -> None:
         with right:
             display.chart(performance.precision_recall(series), "Precision and recall curves")
     display.notes(comparison.notes)
-    download(
-        "Recipe", "comparison.toml", partial(recipe_text, current_workspace().done("grid").recipe)
-    )
-
-
-def _use(draft: Draft, stage: Stage) -> None:
-    draft.stage = stage
-    start("risk", run_recipe, draft.risk_recipe(), draft.table)
-    open_tab("models", "One model")
-    st.rerun()
+    download("Recipe", "comparison.toml", lambda: recipe_text(run.recipe))

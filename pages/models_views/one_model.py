@@ -2,36 +2,62 @@
 
 import streamlit as st
 
-from risklift.core.jobs.calls import run_recipe
-from risklift.core.project.draft import Draft
-from risklift.pages.widgets import checklist, settings
-from risklift.pages.widgets.downloads import result_downloads
+from risklift.core.base.errors import quoted
+from risklift.core.present.escaping import for_markdown
+from risklift.core.project.project import Project
+from risklift.pages.widgets import checklist, display, settings
+from risklift.pages.widgets.buttons import button
+from risklift.pages.widgets.downloads import model_downloads
+from risklift.pages.widgets.in_use import introduce
+from risklift.pages.widgets.inputs import redraw
 from risklift.pages.widgets.learning import show_live_learning
 from risklift.pages.widgets.risk_results import show_risk_result
+from risklift.pages.widgets.runs import other_questions
 from risklift.pages.widgets.two_stage import first_stage_options
-from risklift.pages.widgets.work import finished, start, warn_of_wait, watch
+from risklift.pages.widgets.work import start, warn_of_wait, watch_runs
 
 
-def one_model(draft: Draft) -> None:
-    draft.stage = settings.stage_steps("risk", draft.stage, "risk")
+def one_model(project: Project) -> None:
+    display.need_target(project)
+    stage = settings.stage_steps("risk", project.risk.stage, "risk")
     with st.expander("Options"):
-        settings.split_options(draft)
-        if not draft.chosen_target().classes:
-            settings.threshold_options(draft)
-        draft.stage = settings.stage_options("risk", draft.stage, "risk")
+        settings.split_options(project)
+        settings.threshold_options(project)
+        project.risk = project.risk.but(stage=settings.stage_options("risk", stage, "risk"))
         st.divider()
-        first_stage_options(draft)
+        first_stage_options(project)
+    runs = project.risk_models
     with st.container(horizontal=True, vertical_alignment="center"):
-        pressed = st.button("Train", type="primary")
-        if draft.two_stages and draft.first:
-            st.caption("Two stages: a credit bucket is predicted first. See Options.")
-    warn_of_wait(draft, Draft.risk_recipe)
-    if pressed or checklist.required_checklist(draft):
-        start("risk", run_recipe, draft.risk_recipe(), draft.table)
-        st.rerun()
-    watch("risk", show_live_learning)
-    if work := finished("risk", Draft.risk_recipe):
-        show_risk_result(work.result)
-        result_downloads(work.result)
+        pressed = button("Train", type="primary")
+        _what_else_applies(project)
+    warn_of_wait(runs)
+    suspects = checklist.asked_for(runs)
+    if pressed or (suspects and checklist.required_checklist(project, suspects)):
+        start(runs)
+        redraw()
+    if not suspects:
+        watch_runs(runs, show_live_learning)
+    if run := runs.in_use:
+        introduce(runs, run)
+        show_risk_result(run.result)
+        model_downloads(run)
         label = "See why the model scores as it does"
         st.page_link("pages/explain.py", label=label, icon=":material/arrow_forward:")
+    else:
+        other_questions(project, runs)
+
+
+def _what_else_applies(project: Project) -> None:
+    """Settings that are folded away or made elsewhere, and change what is trained."""
+    risk = project.risk
+    if risk.bucket.wanted:
+        st.caption("Two stages: a credit bucket is predicted first. See Options.", width="content")
+    if risk.stage.forced_out:
+        names = quoted(risk.stage.forced_out)
+        st.caption(for_markdown(f"Forced out on Features: {names}."), width="content")
+    if matured := risk.matured:
+        only = f"Only rows where “{matured.column}” is before {matured.before}."
+        st.caption(for_markdown(only), width="content")
+        if button("Use all rows", type="tertiary"):
+            project.risk = risk.but(matured=None)
+            redraw()

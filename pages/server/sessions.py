@@ -1,9 +1,11 @@
-"""Making Streamlit let go of a visitor's data.
+"""Handing a tab a file, and making Streamlit let go of a visitor's data.
 
-A tab's widgets, fragments and download buttons refer to the tables and results that they showed,
+A tab's widgets, fragments and downloads refer to the tables and results that they showed,
 even after the tab has closed. Streamlit offers no way to drop them, so this reaches into its
 private parts; a browser test shows whether that still works.
 """
+
+import mimetypes
 
 from streamlit import runtime
 from streamlit.runtime.app_session import AppSession
@@ -20,6 +22,14 @@ def current_session() -> AppSession | None:
     manager = getattr(runtime.get_instance(), "_session_mgr", None)
     found = manager and manager.get_session_info(context.session_id)
     return found.session if found else None
+
+
+def file_address(name: str, content: bytes) -> str:
+    """Where the tab that is being drawn can fetch the file, until it has been redrawn twice."""
+    kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    return runtime.get_instance().media_file_mgr.add(
+        content, kind, "download", file_name=name, is_for_static_download=True
+    )
 
 
 def empty_session(session: AppSession, redraw: bool) -> None:

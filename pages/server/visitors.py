@@ -15,15 +15,17 @@ from streamlit.runtime.app_session import AppSession
 
 from risklift.core.base.errors import UserError
 from risklift.core.jobs.queue import JobQueue
+from risklift.core.project.project import Project
+from risklift.core.project.workspace import Workspace
 
 from .idle_store import IdleStore
 from .middleware import visitor_in
 from .sessions import current_session, empty_session
-from .workspace import Workspace
 
 IDLE_VARIABLE = "RISKLIFT_IDLE_MINUTES"
 _SESSION_KEY = "_visitor_key"
 _SESSION_OWNER = "_visitor_owner"
+_SESSION_PROJECT = "_project"
 
 
 class Visitor:
@@ -58,6 +60,18 @@ def current_workspace() -> Workspace:
         _forget_widgets()
     st.session_state[_SESSION_OWNER] = visitor.owner
     return visitor.workspace
+
+
+def current_project() -> Project | None:
+    """A tab stays with the project that it shows, whatever another tab opens meanwhile."""
+    project = current_workspace().project(st.session_state.get(_SESSION_PROJECT))
+    if project:
+        show_project(project)
+    return project
+
+
+def show_project(project: Project) -> None:
+    st.session_state[_SESSION_PROJECT] = project.number
 
 
 def clear_workspace() -> None:

@@ -10,17 +10,17 @@ from risklift.core.base.errors import counted
 from risklift.core.data.identifiers import id_column
 from risklift.core.present.escaping import for_markdown
 from risklift.core.present.figures import explanations
-from risklift.core.project.draft import Draft
+from risklift.core.project.project import Project
+from risklift.core.project.runs import Run
 from risklift.core.tasks.uplift.result import UpliftResult
 from risklift.core.tasks.uplift.tables import segment_rows
 from risklift.core.tasks.uplift.targeting import figures, lists
 from risklift.core.tasks.uplift.targeting.pilot import POWER, draw_pilot, plan_pilot, usual_gain
 from risklift.core.tasks.uplift.targeting.plan import Roster, TreatmentPlan, segments_of
 from risklift.core.tasks.uplift.targeting.valuation import EVEN_CHANCE, LEAST_CHANGE
-from risklift.pages.server.workspace import Work
 from risklift.pages.widgets import display
-from risklift.pages.widgets.downloads import table_download
-from risklift.pages.widgets.inputs import kept, number
+from risklift.pages.widgets.buttons import table_download
+from risklift.pages.widgets.inputs import number
 
 ROWS_SHOWN = 100
 UNIT = "change in probability"
@@ -44,12 +44,15 @@ def show_gain(plan: TreatmentPlan, proven: bool) -> None:
     )
 
 
-def show_list(work: Work[UpliftResult], roster: Roster, plan: TreatmentPlan) -> None:
+def show_list(run: Run[UpliftResult], roster: Roster, plan: TreatmentPlan) -> None:
     if not plan.count:
         st.info("Nobody is on the list.")
         return
     listed = lists.ranked_list(roster, plan)
-    _offer(work, listed, f"List by {plan.basis}", f"list-by-{plan.basis}")
+    _offer(run, listed, f"List by {plan.basis}", f"list-by-{plan.basis}")
+    if not roster.held_out:
+        st.caption("The saved model scores everyone, and flatters any rows that it was trained on.")
+        return
     said = ["Everyone is scored by models that did not train on them."]
     if lists.LISTED in listed:
         said.append(
@@ -65,9 +68,9 @@ def show_list(work: Work[UpliftResult], roster: Roster, plan: TreatmentPlan) -> 
 
 
 def show_groups(
-    draft: Draft, work: Work[UpliftResult], roster: Roster, plan: TreatmentPlan
+    project: Project, run: Run[UpliftResult], roster: Roster, plan: TreatmentPlan
 ) -> None:
-    rows, result = np.sort(plan.eligible), work.result
+    rows, result = np.sort(plan.eligible), run.result
     shown = f"a random {figures.MOST_DOTS:,} of " if len(rows) > figures.MOST_DOTS else ""
     display.chart(
         figures.kinds_map(roster.uplift[rows], roster.risk[rows], result.recipe.seed),
@@ -77,7 +80,14 @@ def show_groups(
         f"{LEAST_CHANGE * 100:g} points. The rest are sure things, or lost causes if their risk "
         f"is over {EVEN_CHANCE:.0%}.",
     )
-    segments = draft.remembered(("segments", result), lambda: segments_of(result, work.table))
+    if not roster.held_out:
+        st.caption(
+            "Segments and their effects need held-out predictions, which a saved model lacks."
+        )
+        return
+    segments = project.remembered(
+        ("uplift segments", run.number), lambda: segments_of(result, run.table)
+    )
     st.markdown("**Segments**")
     display.grid(segment_rows(segments))
     st.caption(
@@ -87,17 +97,20 @@ def show_groups(
 
 
 def show_drivers(result: UpliftResult) -> None:
-    sample = result.evidence and result.evidence.explanation
-    if not sample or not sample.contributions.any():
+    summary = result.summary
+    if not any(summary.importances.values()):
         st.info("The model gives everyone the same uplift, so no column drives it.")
         return
-    summary = result.summary
     display.chart(
         explanations.importance(summary.importances, UNIT),
         "What drives uplift",
-        f"SHAP values, on {len(sample.frame):,} rows, of boosted trees that imitate the uplift "
-        f"model. On unseen rows, they match {summary.fidelity:.0%} of its variation.",
+        f"SHAP values, on {summary.explained_rows:,} training rows, of boosted trees that imitate "
+        f"the uplift model. On unseen rows, they match {summary.fidelity:.0%} of its "
+        "variation.",
     )
+    if result.evidence is None:
+        return
+    sample = result.evidence.explanation
     display.chart(
         explanations.beeswarm(sample.frame, sample.contributions[:, 0], UNIT),
         "Which way it moves it",
@@ -105,21 +118,20 @@ def show_drivers(result: UpliftResult) -> None:
     )
 
 
-def show_pilot(draft: Draft, work: Work[UpliftResult], roster: Roster, plan: TreatmentPlan) -> None:
+def show_pilot(
+    project: Project, run: Run[UpliftResult], roster: Roster, plan: TreatmentPlan
+) -> None:
     rows, (first, second, *_) = np.sort(plan.eligible), st.columns(3)
     chance = 1 - float(roster.risk[rows].mean())
-    usual = usual_gain(chance)
+    now = project.targeting
     with first:
-        label, about = (
-            "Smallest gain worth finding (points)",
-            "Half the gain takes four times as many.",
-        )
-        gain = (
-            kept(draft, number, label, "pilot gain", usual, 0.1, 50.0, step=0.5, help=about) / 100
-        )
+        label, points = "Smallest gain worth finding (points)", now.pilot_gain or usual_gain(chance)
+        about = "Half the gain takes four times as many."
+        points = number(label, "pilot gain", points, 0.1, 50.0, step=0.5, help=about)
     with second:
         about = "The same seed draws the same list."
-        seed = kept(draft, number, "Seed of the draw", "pilot seed", 0, 0, 10**9, help=about)
+        seed = number("Seed of the draw", "pilot seed", now.pilot_seed, 0, 10**9, help=about)
+    project.targeting, gain = now.but(pilot_gain=points, pilot_seed=seed), points / 100
     size = plan_pilot(chance, gain, len(rows))
     needed, per_arm, least = size.needed, size.per_arm, size.least_gain
     st.write(
@@ -135,7 +147,7 @@ def show_pilot(draft: Draft, work: Work[UpliftResult], roster: Roster, plan: Tre
         st.warning(f"Only {len(rows):,} are eligible, which is {reach}.")
     if per_arm:
         pilot = draw_pilot(rows, roster.risk, per_arm, seed)
-        _offer(work, lists.pilot_list(pilot), "Pilot list", f"pilot-seed-{seed}")
+        _offer(run, lists.pilot_list(pilot), "Pilot list", f"pilot-seed-{seed}")
         st.caption(
             f"Treating {per_arm:,} costs {per_arm * plan.stakes.cost:,.0f}. People are drawn by "
             "lot and paired by risk, and a coin picks one of each pair. When the outcomes are in, "
@@ -144,8 +156,8 @@ def show_pilot(draft: Draft, work: Work[UpliftResult], roster: Roster, plan: Tre
         )
 
 
-def _offer(work: Work[UpliftResult], listed: pd.DataFrame, label: str, suffix: str) -> None:
-    table, identifier = work.table, id_column(work.table, work.result.recipe.roles)
+def _offer(run: Run[UpliftResult], listed: pd.DataFrame, label: str, suffix: str) -> None:
+    table, identifier = run.table, id_column(run.table, run.result.recipe.roles)
     with st.container(horizontal=True, vertical_alignment="center"):
         name = f"{PurePath(table.name).stem}-{suffix}"
         table_download(label, name, lambda: lists.with_typed(listed, table), primary=True)

@@ -5,7 +5,7 @@ import streamlit as st
 from risklift.core.data.target import MAX_CLASSES, TREATMENT, Target, count_values
 from risklift.core.data.target_choice import suggest_values
 from risklift.core.data.thresholded import band_names
-from risklift.core.project.draft import Draft
+from risklift.core.project.project import Project
 from risklift.core.tasks.uplift.tables import candidate_rows
 from risklift.core.tasks.uplift.treatments import (
     by_threshold,
@@ -15,45 +15,48 @@ from risklift.core.tasks.uplift.treatments import (
     treatment_candidates,
 )
 from risklift.pages.widgets import display
-from risklift.pages.widgets.inputs import kept, number, one_of, toggle
+from risklift.pages.widgets.buttons import button
+from risklift.pages.widgets.inputs import number, one_of, redraw, toggle
 from risklift.pages.widgets.targets import show_left_out, values_picker
 
 
-def treatment_picker(draft: Draft) -> None:
-    """Sets `draft.treatment`."""
-    table, treatment = draft.table, draft.treatment
+def treatment_picker(project: Project) -> None:
+    """Sets the project's treatment."""
+    table, treatment = project.table, project.uplift.treatment
     places = st.columns(3)
     with places[0]:
         now = treatment.column if treatment else None
         usable = [name for name in table.columns if name == now or can_be_treatment(table, name)]
         column = one_of("Treatment", "treatment", now, usable, placeholder="Choose a column")
-    if column is not None:
+    if column is None:
+        treatment = None
+    else:
         if treatment is None or column != now:
             treatment = first_guess(table, column)
         if takes_threshold(table, column) and table.columns[column].distinct <= MAX_CLASSES:
             with places[0]:
-                treatment = _threshold_or_values(draft, treatment)
+                treatment = _threshold_or_values(project, treatment)
         if treatment.cuts:
             with places[1]:
                 treatment = _threshold(treatment)
             with places[2]:
-                treatment = _direction(draft, treatment)
+                treatment = _direction(project, treatment)
         else:
-            treatment = values_picker(draft, treatment, TREATMENT, ("Treated", "Control"), places)
-        draft.treatment = treatment
-    if draft.outcome:
+            treatment = values_picker(project, treatment, TREATMENT, ("Treated", "Control"), places)
+    project.uplift = project.uplift.but(treatment=treatment)
+    if outcome := project.uplift.outcome:
         with st.expander("Which column could be the treatment?"):
-            _candidates(draft, draft.outcome)
+            _candidates(project, outcome)
 
 
-def _threshold_or_values(draft: Draft, treatment: Target) -> Target:
+def _threshold_or_values(project: Project, treatment: Target) -> Target:
     about = "Untick this to choose the treated and the control value by value."
     cut = toggle("Split at a threshold", "treatment is cut", bool(treatment.cuts), help=about)
     if cut == bool(treatment.cuts):
         return treatment
     if cut:
-        return first_guess(draft.table, treatment.column)
-    return suggest_values(draft.table, treatment.column, TREATMENT)
+        return first_guess(project.table, treatment.column)
+    return suggest_values(project.table, treatment.column, TREATMENT)
 
 
 def _threshold(treatment: Target) -> Target:
@@ -62,15 +65,15 @@ def _threshold(treatment: Target) -> Target:
     return by_threshold(treatment.column, cut, _is_above(treatment))
 
 
-def _direction(draft: Draft, treatment: Target) -> Target:
+def _direction(project: Project, treatment: Target) -> Target:
     column, cuts = treatment.column, treatment.cuts
-    counts = draft.remembered(
-        ("bands", column, cuts), lambda: count_values(draft.table, column, cuts)
+    counts = project.remembered(
+        ("bands", column, cuts), lambda: count_values(project.table, column, cuts)
     )
     low, high = (f"{band} ({counts.get(band, 0):,})" for band in band_names(cuts))
     above = one_of("Treated", "treatment side", _is_above(treatment), {True: high, False: low})
     st.caption(f"Control: {low if above else high}")
-    show_left_out(len(draft.table), counts, treatment)
+    show_left_out(len(project.table), counts, treatment)
     return by_threshold(column, cuts[0], above)
 
 
@@ -78,11 +81,11 @@ def _is_above(treatment: Target) -> bool:
     return band_names(treatment.cuts)[-1] in treatment.events
 
 
-def _candidates(draft: Draft, outcome: Target) -> None:
-    roles = draft.roles()
-    candidates = draft.remembered(
+def _candidates(project: Project, outcome: Target) -> None:
+    roles = project.roles()
+    candidates = project.remembered(
         ("treatment candidates", outcome, tuple(roles.items())),
-        lambda: treatment_candidates(draft.table, outcome, roles),
+        lambda: treatment_candidates(project.table, outcome, roles),
     )
     if not candidates:
         st.caption("No column in use divides the rows into two groups that are large enough.")
@@ -94,7 +97,10 @@ def _candidates(draft: Draft, outcome: Target) -> None:
     display.grid(candidate_rows(candidates))
     treatments = {candidate.treatment.column: candidate.treatment for candidate in candidates}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        column = kept(draft, one_of, "Candidate", "treatment candidate", "", list(treatments))
-        if st.button("Use this column"):
-            draft.treatment = treatments[column]
-            st.rerun()
+        now = project.view.treatment_candidate or ""
+        column = project.view.treatment_candidate = one_of(
+            "Candidate", "candidate", now, list(treatments)
+        )
+        if button("Use this column"):
+            project.uplift = project.uplift.but(treatment=treatments[column])
+            redraw()

@@ -1,17 +1,26 @@
 """The turnover study's grid of five classifiers by three variants."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import streamlit as st
 
+from risklift.core.engine.comparison import CHANNEL
 from risklift.core.present.tables import PLAIN, variant_name
-from risklift.core.project.draft import Draft
+from risklift.core.project.view import View
 from risklift.core.tasks.uplift import figures, findings, tables
 from risklift.core.tasks.uplift.cell import UpliftComparison
 from risklift.pages.widgets import display
-from risklift.pages.widgets.inputs import kept, one_of
+from risklift.pages.widgets.inputs import one_or_usual
 from risklift.pages.widgets.uplift_results import show_selection
 
 
-def show_uplift_grid(draft: Draft, grid: UpliftComparison) -> None:
+def show_live_grid(news: Mapping[str, Any]) -> None:
+    if CHANNEL in news:
+        display.grid(tables.uplift_grid_rows(news[CHANNEL]))
+
+
+def show_uplift_grid(view: View, grid: UpliftComparison) -> None:
     st.write(findings.uplift_grid_finding(grid))
     display.grid(tables.uplift_grid_rows(grid), column_config={"Variant": {"width": 200}})
     st.caption("The balanced forest balances itself, so it has no cell with K-Means SMOTE.")
@@ -23,10 +32,14 @@ def show_uplift_grid(draft: Draft, grid: UpliftComparison) -> None:
         del kinds[True]
     first, second, _ = st.columns(3)
     with first:
-        adjusted = kept(draft, one_of, "Curves", "grid curves", True, kinds)
+        adjusted, view.adjusted_curves = one_or_usual(
+            "Curves", "curves", view.adjusted_curves, True, kinds
+        )
     with second:
         variants = dict.fromkeys(["All", *(variant_name(cell.stage) for cell in cells)])
-        variant = kept(draft, one_of, "Variant", "grid variant", PLAIN, list(variants))
+        variant, view.variant = one_or_usual(
+            "Variant", "variant", view.variant, PLAIN, list(variants)
+        )
     shown = {
         cell.stage.describe(): cell
         for cell in cells

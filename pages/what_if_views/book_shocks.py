@@ -2,146 +2,149 @@
 
 import streamlit as st
 
+from risklift.core.base.errors import UserError
 from risklift.core.data.preparation import CategoryPlan, Plan
 from risklift.core.data.profiles import groupable
-from risklift.core.jobs.calls import run_scenarios
 from risklift.core.present.escaping import for_markdown
 from risklift.core.present.wording import words_for
-from risklift.core.project.draft import Draft
+from risklift.core.project.decisions import Scenarios
+from risklift.core.project.project import Project
+from risklift.core.project.runs import LONGEST_NAME, Run
+from risklift.core.project.view import ScenarioForm
 from risklift.core.tasks.risk.result import RiskResult
 from risklift.core.use import what_if_tables
 from risklift.core.use.editing import most_influential_first
-from risklift.core.use.scenarios import Exposure, Scenario, Shock, segment_names
-from risklift.pages.server.visitors import current_workspace
-from risklift.pages.server.workspace import Work
+from risklift.core.use.scenarios import Exposure, Scenario, Shock, responses, segment_names
 from risklift.pages.widgets import display
-from risklift.pages.widgets.inputs import kept, number, one_of, some_of, text
-from risklift.pages.widgets.work import start, watch
+from risklift.pages.widgets.buttons import button
+from risklift.pages.widgets.inputs import number, one_of, redraw, some_of, text
+from risklift.pages.widgets.work import submit, watch
 
 _KINDS = {"percent": "Change by a percentage", "add": "Add an amount", "set": "Set to"}
 
 
-def whole_book(draft: Draft, work: Work[RiskResult]) -> None:
-    model, table = work.result.model, work.table
+def whole_book(project: Project, run: Run[RiskResult]) -> None:
+    model, table = run.result.model, run.table
     if model.threshold is None:
         st.write("This needs a model with two classes.")
         return
     top = st.container()
-    plans = {
-        p.name: p
-        for p in most_influential_first(model, work.result.summary.importances)
-        if p.kind != "date"
-    }
-    scenarios: dict[str, Scenario] = draft.entries_for(table, "scenarios")
+    _add_or_clear(project, _form(project, run))
+    listed = project.scenarios.listed
+    usable = project.remembered(
+        ("usable", run.number, listed),
+        lambda: tuple(one for one in listed if one.fits(model, table)),
+    )
+    sentence = "Change a column for every row, and see how the overall risk responds."
+    if usable:
+        request, errand = (run.result, usable), project.shocked_books
+        errand.ensure(request, lambda: submit(responses, model, table.frame, usable))
+        watch(errand.work(request))
+        words = words_for(run.recipe.roles)
+        if books := errand.answer(request):
+            sentence = what_if_tables.scenario_finding(books[usable[-1].exposure], words)
+            for exposure, found in books.items():
+                if exposure:
+                    st.markdown(f"**{for_markdown(exposure.describe())}**")
+                display.grid(what_if_tables.scenario_rows(found, words))
+            st.caption(
+                "Totals are over every row of the file, finished or not; “Only where” can narrow "
+                "them to the live ones. Rows out of range hold values that training never saw."
+            )
+    with top:
+        display.answer(sentence)
+    for one in listed:
+        unused = " Left out: this model lacks one of its columns, or reads it as another kind."
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if button("Remove", f"remove {one.name}", type="tertiary", icon=":material/close:"):
+                project.scenarios = project.scenarios.without(one)
+                redraw()
+            st.write(for_markdown(f"“{one.name}”: {one.describe()}.{unused * (one not in usable)}"))
+
+
+def _add_or_clear(project: Project, scenario: Scenario) -> None:
+    with st.container(horizontal=True):
+        add = button("Add scenario", type="primary", disabled=not scenario.shocks)
+        clear = button("Clear scenarios", disabled=not project.scenarios.listed)
+    try:
+        if add:
+            project.scenarios = project.scenarios.with_added(scenario)
+            project.view.scenario.name = ""
+    except UserError as error:
+        st.info(for_markdown(error))
+        return
+    if clear:
+        project.scenarios = Scenarios()
+    if add or clear:
+        redraw()
+
+
+def _form(project: Project, run: Run[RiskResult]) -> Scenario:
+    form = project.view.scenario
+    ordered = most_influential_first(run.result.model, run.result.summary.importances)
+    plans = {plan.name: plan for plan in ordered if plan.kind != "date"}
+    if form.columns is None:
+        form.columns = tuple(name for name, plan in plans.items() if plan.kind == "number")[:1]
     left, right = st.columns([3, 1])
     with left:
-        chosen = kept(
-            draft,
-            some_of,
-            "Columns to shock",
-            "shocked",
-            tuple(name for name, plan in plans.items() if plan.kind == "number")[:1],
-            list(plans),
-        )
+        form.columns = some_of("Columns to shock", "shocked", form.columns, list(plans))
     with right:
-        name = kept(
-            draft, text, "Name", "scenario name", "", placeholder=f"Scenario {len(scenarios) + 1}"
-        )
-    shocks = tuple(_shock(draft, plans[column]) for column in chosen)
-    segment, exposure = _scope(draft, work)
-    with st.container(horizontal=True):
-        if st.button("Add scenario", type="primary", disabled=not shocks):
-            twins = [
-                one.name
-                for one in scenarios.values()
-                if (one.shocks, one.segment) == (shocks, segment)
-            ]
-            name = name.strip() or next(iter(twins), f"Scenario {len(scenarios) + 1}")
-            for replaced in (name, *twins):
-                scenarios.pop(replaced, None)
-            scenarios[name] = Scenario(name=name, shocks=shocks, segment=segment)
-        st.button("Clear scenarios", on_click=scenarios.clear, disabled=not scenarios)
-    if not scenarios:
-        with top:
-            display.answer("Change a column for every row, and see how the overall risk responds.")
-        return
-    workspace, listed = current_workspace(), tuple(scenarios.values())
-    asked = (table.digest, work.recipe, listed, exposure)
-    # Popped, so that work which the queue turns away is asked for again.
-    if workspace.choices.pop("scenarios asked", None) != asked:
-        workspace.forget("scenarios")
-        start("scenarios", run_scenarios, work.recipe, table, model, listed, exposure)
-    workspace.choices["scenarios asked"] = asked
-    watch("scenarios")
-    if done := workspace.done("scenarios"):
-        words = words_for(work.result.recipe.roles)
-        with top:
-            display.answer(what_if_tables.scenario_finding(done.result, words))
-        display.grid(what_if_tables.scenario_rows(done.result, words))
-        st.caption(
-            "Totals are over every row of the file, finished or not; “Only where” can narrow them "
-            "to the live ones. Rows out of range hold values that training never saw."
-        )
+        hint = project.scenarios.free_name()
+        form.name = text("Name", "scenario", form.name, placeholder=hint, max_chars=LONGEST_NAME)
+    for column in form.columns:
+        form.shocks[column] = _shock(plans[column], form.shocks.get(column))
+    _scope(project, run, form)
+    return Scenario(
+        name=form.name,
+        shocks=tuple(form.shocks[column] for column in form.columns),
+        segment=(form.segment_column, form.segment or "") if form.segment_column else None,
+        exposure=Exposure(column=form.exposure, loss_rate=form.loss_rate)
+        if form.exposure
+        else None,
+    )
 
 
-def _shock(draft: Draft, plan: Plan) -> Shock:
+def _shock(plan: Plan, now: Shock | None) -> Shock:
     first, second, *_ = st.columns(4, vertical_alignment="bottom")
     label, key = for_markdown(plan.name), f"shock {plan.name}"
     if isinstance(plan, CategoryPlan):
         with first:
-            levels = plan.levels or ("",)
-            return Shock(
-                column=plan.name,
-                kind="set",
-                amount=kept(draft, one_of, f"Set {label} to", key, levels[0], levels),
-            )
+            level = one_of(f"Set {label} to", key, now.amount if now else "", plan.levels or ("",))
+        return Shock(column=plan.name, kind="set", amount=level)
+    if now is None or isinstance(now.amount, str):
+        now = Shock(column=plan.name, kind="percent", amount=10.0)
     with first:
-        kind = kept(draft, one_of, label, f"{key} kind", "percent", _KINDS)
+        kind = one_of(label, f"{key} kind", now.kind, _KINDS)
     with second:
-        amount = kept(
-            draft,
-            number,
-            "Percent" if kind == "percent" else "Amount",
-            f"{key} amount",
-            10.0,
-            step=1.0,
-            format="%g",
-        )
-    return Shock.model_validate({"column": plan.name, "kind": kind, "amount": amount})
+        unit = "Percent" if kind == "percent" else "Amount"
+        amount = number(unit, f"{key} amount", now.amount, step=1.0, format="%g")
+    return now.but(kind=kind, amount=amount)
 
 
-def _scope(draft: Draft, work: Work[RiskResult]) -> tuple[tuple[str, str] | None, Exposure | None]:
-    table, segment, exposure = work.table, None, None
+def _scope(project: Project, run: Run[RiskResult], form: ScenarioForm) -> None:
+    table = run.table
     first, second, third, fourth = st.columns(4)
     with first:
-        column = kept(
-            draft, one_of, "Only where", "segment", None, groupable(table), placeholder="All rows"
+        column = form.segment_column = one_of(
+            "Only where", "segment", form.segment_column, groupable(table), placeholder="All rows"
         )
     if column:
         with second:
-            names = draft.remembered(
-                ("segments", table, column), lambda: segment_names(table.frame[column])
+            names = project.remembered(
+                ("segments", run.number, column), lambda: segment_names(table.frame[column])
             )
-            segment = (column, kept(draft, one_of, "is", "segment band", names[0], names))
+            form.segment = one_of("is", "segment band", form.segment, names)
     with third:
         about = "What is at stake in each row, such as the loan or the salary. Blanks count as 0."
-        amount = kept(
-            draft,
-            one_of,
+        form.exposure = one_of(
             "Exposure",
             "exposure",
-            None,
+            form.exposure,
             table.named("number"),
             placeholder="None",
             help=about,
         )
-    if amount:
+    if form.exposure:
         with fourth:
-            about = "The share of the exposure that an event costs."
-            exposure = Exposure(
-                column=amount,
-                loss_rate=kept(
-                    draft, number, "Loss rate", "loss rate", 0.45, 0.0, 10.0, help=about
-                ),
-            )
-    return segment, exposure
+            about = "The share of the exposure that an event costs, in this scenario."
+            form.loss_rate = number("Loss rate", "loss rate", form.loss_rate, 0.0, 10.0, help=about)

@@ -11,63 +11,77 @@ from risklift.core.data.preparation import CategoryPlan, Plan
 from risklift.core.data.text import BLANK
 from risklift.core.present.escaping import for_markdown
 from risklift.core.present.figures import desk, explanations
-from risklift.core.project.draft import Draft
+from risklift.core.project.project import Project
+from risklift.core.project.runs import Run
+from risklift.core.project.view import Tabs, View
 from risklift.core.tasks.risk.result import RiskResult
 from risklift.core.use import editing
-from risklift.core.use.changes import find_changes, limits_of, locked_at_first
+from risklift.core.use.changes import find_changes, locked_at_first
 from risklift.core.use.waterfall import waterfall
 from risklift.core.use.waterfall_figure import waterfall_figure
 from risklift.core.use.what_if_tables import advice_heading, advice_text, case_finding, changes_text
-from risklift.pages.server.workspace import Work
 from risklift.pages.widgets import display
+from risklift.pages.widgets.buttons import button
 from risklift.pages.widgets.cases import case_picker
-from risklift.pages.widgets.inputs import cells, held, kept, lazy_tabs, one_of, some_of
+from risklift.pages.widgets.inputs import (
+    cells,
+    held,
+    lazy_tabs,
+    one_of,
+    one_or_usual,
+    redraw,
+    some_of,
+)
 
 SHOWN_AT_FIRST = 8
 LAST_DAY = date(2200, 1, 1)  # a calendar that reaches the year 9999 freezes the browser
 _NO_LEVEL = "\0"  # stands for a blank in a list of categories, and is no category's name
 
 
-def one_case(draft: Draft, work: Work[RiskResult]) -> None:
-    model, top = work.result.model, st.container()
+def one_case(project: Project, run: Run[RiskResult]) -> None:
+    model, view, top = run.result.model, project.view, st.container()
     # Side by side, so that an edit and its effect are on the screen together.
     form, results = st.columns([2, 3], gap="medium")
     with form:
-        row, label = _starting_point(draft, work)
+        row, label = _starting_point(view, run)
         if row is None:
             before = editing.typical_values(model)
         else:
-            before = editing.values_of(model, work.table.frame, row)
-        edits = draft.entries_for(work.table, f"edits {row}")
-        plans = editing.most_influential_first(model, work.result.summary.importances)
-        _fields(plans[:SHOWN_AT_FIRST], before, edits)
+            before = editing.values_of(model, run.table.frame, row)
+        edits = project.what_if.edits_of(row, model.plans)
+        plans = editing.most_influential_first(model, run.result.summary.importances)
+        _fields(plans[:SHOWN_AT_FIRST], row, before, edits)
         if rest := plans[SHOWN_AT_FIRST:]:
             more = st.expander(counted(len(rest), "more column"), key="more", on_change="rerun")
             if more.open:
                 with more:
-                    _fields(rest, before, edits)
+                    _fields(rest, row, before, edits)
+    project.what_if = project.what_if.with_edits(row, plans, edits)
     changed = {name: edits[name] for name, old in before.items() if edits.get(name, old) != old}
     after = before | changed
     cases = [
         editing.variants(model, values) for values in ([before, after] if changed else [before])
     ]
     with top:
-        display.answer(case_finding(work.result, cases, label))
+        display.answer(case_finding(run.result, cases, label))
     with results:
         if changed:
             listed, undo = st.columns([3, 1], vertical_alignment="center")
             listed.write(for_markdown(f"You changed {changes_text(before, changed)}."))
-            undo.button("Undo all edits", on_click=edits.clear, width="stretch")
+            with undo:
+                if button("Undo all edits", width="stretch"):
+                    project.what_if = project.what_if.without_edits(row)
+                    redraw()
         for text in editing.out_of_range(model, after):
             st.warning(for_markdown(text))
         why, changes, curve = lazy_tabs(
-            "case", ["Why", "What would change the decision", "Sweep a column"]
+            Tabs.CASE, ["Why", "What would change the decision", "Sweep a column"]
         )
     if why.open:
         with why:
-            unit = explanations.score_unit(len(work.result.summary.classes))
-            unedited = draft.remembered(
-                ("waterfall", work.result, row, label), lambda: waterfall(model, cases[0], label)
+            unit = explanations.score_unit(len(run.result.summary.classes))
+            unedited = project.remembered(
+                ("waterfall", run.number, row, label), lambda: waterfall(model, cases[0], label)
             )
             if changed:
                 edited = waterfall(model, cases[1], label)
@@ -75,42 +89,47 @@ def one_case(draft: Draft, work: Work[RiskResult]) -> None:
             display.chart(waterfall_figure(unedited, unit), "Before" if changed else "")
     if changes.open:
         with changes:
-            _changes(draft, work, after, edits)
+            _changes(project, run, row, after)
     if curve.open:
         with curve:
             by_name = {plan.name: plan for plan in plans}
-            name = kept(draft, one_of, "Column", "swept column", plans[0].name, list(by_name))
+            name, view.swept_column = one_or_usual(
+                "Column", "swept column", view.swept_column, plans[0].name, list(by_name)
+            )
             plan = by_name[name]
-            points, risks = editing.sweep(model, after, plan, work.table.frame[name], label)
+            points, risks = editing.sweep(model, after, plan, run.table.frame[name], label)
             if points:
                 display.chart(desk.swept(plan, points, risks, after[name], model.threshold))
 
 
-def _starting_point(draft: Draft, work: Work[RiskResult]) -> tuple[int | None, int]:
+def _starting_point(view: View, run: Run[RiskResult]) -> tuple[int | None, int]:
     """The row to start from, if any, and the class whose chance is shown."""
     start, picker = st.columns(2)
     with start:
         starts = {False: "A row of the file", True: "A typical case"}
-        typical = kept(draft, one_of, "Start from", "what-if start", False, starts)
+        view.typical_case = one_of("Start from", "what-if start", view.typical_case, starts)
     with picker:
-        row = None if typical else case_picker(draft, work)
-    if work.result.model.threshold is not None:
+        row = None if view.typical_case else case_picker(view, run)
+    if run.result.model.threshold is not None:
         return row, 1
-    classes = dict(enumerate(work.result.summary.classes))
-    return row, kept(draft, one_of, "Class", "explained class", 0, classes)
+    classes = dict(enumerate(run.result.summary.classes))
+    view.explained_class = one_of("Class", "class", view.explained_class, classes)
+    return row, view.explained_class
 
 
-def _fields(plans: list[Plan], before: editing.Values, edits: editing.Values) -> None:
+def _fields(
+    plans: list[Plan], row: int | None, before: editing.Values, edits: editing.Values
+) -> None:
     for plan, place in zip(plans, cells(len(plans), across=2), strict=True):
         now = edits.get(plan.name, before[plan.name])
         with place:
-            value = _field(plan, now)
+            value = _field(plan, row, now)
         if value != now:
             edits[plan.name] = value
 
 
-def _field(plan: Plan, now: Any) -> Any:
-    label, key = for_markdown(plan.name), f"field {plan.kind} {plan.name}"
+def _field(plan: Plan, row: int | None, now: Any) -> Any:
+    label, key = for_markdown(plan.name), f"field {row} {plan.kind} {plan.name}"
     if isinstance(plan, CategoryPlan):
         levels = {level: level for level in (*plan.levels, *([] if now is None else [now]))}
         chosen = one_of(label, key, _NO_LEVEL if now is None else now, levels | {_NO_LEVEL: BLANK})
@@ -137,36 +156,36 @@ def _date_input(label: str, **options: Any) -> Any:
 
 
 def _changes(
-    draft: Draft, work: Work[RiskResult], values: editing.Values, edits: editing.Values
+    project: Project, run: Run[RiskResult], row: int | None, values: editing.Values
 ) -> None:
-    model = work.result.model
+    model = run.result.model
     if model.threshold is None:
         st.write("This needs a model with two classes, and so a cut-off.")
         return
     names = [plan.name for plan in model.plans]
     numbers = [plan.name for plan in model.plans if plan.kind != "category"]
     found, first, (second, third) = st.container(), st.container(), st.columns(2)
+    now, fixed = project.what_if, locked_at_first(model)
+    suggested = {name: name in fixed for name in names}
     with first:
-        # The key holds the default, so that a model with other columns starts from its own.
-        fixed = tuple(locked_at_first(model))
-        locked = kept(draft, some_of, "Cannot change", f"locked {fixed}", fixed, names)
+        locked = some_of("Cannot change", "locked", now.locked_among(suggested), names)
     with second:
-        rising = kept(draft, some_of, "Can only rise", "rising", (), numbers)
+        rising = some_of("Can only rise", "rising", now.rising, numbers)
     with third:
-        falling = kept(
-            draft, some_of, "Can only fall", "falling", (), [n for n in numbers if n not in rising]
-        )
-    limits = limits_of(locked, rising, falling)
-    advice = find_changes(model, values, work.table.frame, limits)
+        free = [name for name in numbers if name not in rising]
+        falling = some_of("Can only fall", "falling", now.falling, free)
+    project.what_if = now = now.with_locked(suggested, locked).but(rising=rising, falling=falling)
+    advice = find_changes(model, values, run.table.frame, now.limits(suggested))
     with found:
         if advice:
-            st.write(advice_heading(work.result, editing.variants(model, values)))
-        for place, one in enumerate(advice):
-            text, button = st.columns([5, 1], vertical_alignment="center")
+            st.write(advice_heading(run.result, editing.variants(model, values)))
+        for one in advice:
+            text, beside = st.columns([5, 1], vertical_alignment="center")
             text.write(for_markdown(advice_text(one, values)))
-            button.button(
-                "Try it", key=f"advice {place}", on_click=edits.update, args=(one.changes,)
-            )
+            with beside:
+                if button("Try it", f"try {one.changes}"):
+                    project.what_if = now.with_edits(row, model.plans, one.changes)
+                    redraw()
         if not advice:
             st.info(
                 "No change to three columns or fewer, within their usual values, was found to "

@@ -1,27 +1,30 @@
 """Choosing one case to look at."""
 
-import streamlit as st
-
 from risklift.core.data.identifiers import case_name, find_case, key_column
+from risklift.core.engine.result import Explanation
 from risklift.core.present.escaping import for_markdown
-from risklift.core.project.draft import Draft
+from risklift.core.project.runs import Run
+from risklift.core.project.view import View
 from risklift.core.tasks.risk.result import RiskResult
 from risklift.core.use.cases import risky_row
-from risklift.pages.server.workspace import Work
 
-from .inputs import held
+from .inputs import redraw, text
 
 
-def case_picker(draft: Draft, work: Work[RiskResult]) -> int:
+def explained_sample(run: Run[RiskResult]) -> Explanation:
+    sample = run.result.evidence.explanation if run.result.evidence else run.sample
+    assert sample is not None
+    return sample
+
+
+def case_picker(view: View, run: Run[RiskResult]) -> int:
     """The row's position in the table. Every page that asks shows the same case."""
-    identifier = key_column(work.table, work.result.recipe.roles)
-    key = f"case {work.table.digest} {identifier}"
-    if not (typed := draft.choices.get(key)):
-        assert work.result.evidence is not None
-        row = risky_row(work.result.evidence.explanation, work.table, identifier)
-        typed = case_name(work.table, identifier, row)
-    label = for_markdown(identifier or "Row number")
-    draft.choices[key] = held(
-        st.text_input, label, key, typed, help="Type a case's ID or row number."
-    )
-    return find_case(work.table, identifier, draft.choices[key] or typed)
+    identifier = key_column(run.table, run.recipe.roles)
+    if not (typed := view.cases.get(identifier)):
+        row = risky_row(explained_sample(run), run.table, identifier)
+        typed = case_name(run.table, identifier, row)
+    label, about = for_markdown(identifier or "Row number"), "Type a case's ID or row number."
+    view.cases[identifier] = text(label, f"case {identifier}", typed, help=about)
+    if not view.cases[identifier]:
+        redraw()  # an emptied box is filled in again, so that it names the case that is shown
+    return find_case(run.table, identifier, view.cases[identifier])

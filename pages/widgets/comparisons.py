@@ -1,29 +1,26 @@
 """Fetching a comparison, finished or cut short."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
-from risklift.core.engine.comparison import AnyComparison
-from risklift.core.engine.recipe import Recipe
+from risklift.core.engine.comparison import C, Comparison
 from risklift.core.present.comparison_tables import failures
 from risklift.core.present.escaping import for_markdown
-from risklift.core.project.draft import Draft
-from risklift.pages.server.visitors import current_workspace
+from risklift.core.project.runs import Run, Runs
 
-from .work import finished
+from .in_use import introduce
+from .runs import pick_run
 
 
-def latest_comparison(name: str, recipe_now: Callable[[Draft], Recipe]) -> AnyComparison | None:
-    workspace = current_workspace()
-    if workspace.running(name) or not (work := finished(name, recipe_now)):
+def shown_comparison(runs: Runs[Comparison[C]]) -> Run[Comparison[C]] | None:
+    """None while another is running, or if it has nothing to rank."""
+    if runs.is_running or not (run := pick_run(runs, "Comparison")):
         return None
-    comparison: AnyComparison = work.result
-    if len(comparison.cells) < comparison.planned:
-        st.caption(f"{len(comparison.cells)} of {comparison.planned} had finished, and are kept.")
-    if workspace.choices.get(logged := f"{name} faults logged") != comparison.faults:
-        comparison.log_faults()
-        workspace.choices[logged] = comparison.faults
-    for text in failures(comparison):
+    latest = runs.attempt and runs.attempt.kept
+    for one in runs.listed:
+        if one.origin == "cut short" and one.number in (run.number, latest):
+            done = f"{len(one.result.cells)} of {one.result.planned}"
+            st.caption(for_markdown(f"{done} had finished, and are kept as “{one.name}”."))
+    introduce(runs, run, "Shown")
+    for text in failures(run.result):
         st.warning(for_markdown(text))
-    return comparison if comparison.ranked("auc") else None
+    return run if run.result.ranked() else None

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import pandas as pd
 import streamlit as st
 
+from risklift.core.data.target import Target
 from risklift.core.evaluation.intervals import Estimate
 from risklift.core.present.escaping import for_markdown
-from risklift.core.project.draft import Draft
-from risklift.pages.server.visitors import current_workspace
+from risklift.core.project.project import Project
+from risklift.pages.server.visitors import current_project
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -65,10 +66,13 @@ def needs(sentence: str, page: str, title: str) -> NoReturn:
     st.stop()
 
 
-def open_draft(with_target: bool = False) -> Draft:
-    draft = current_workspace().draft
-    if draft is None:
+def open_project() -> Project:
+    if (project := current_project()) is None:
         needs("Load a file or pick a sample first.", "data", "Data")
-    if with_target and draft.target is None:
+    return project
+
+
+def need_target(project: Project) -> Target:
+    if project.risk.target is None:
         needs("Choose the column to predict first.", "data", "Data")
-    return draft
+    return project.risk.target

@@ -1,33 +1,51 @@
-"""Widgets whose values live in the workspace, so that they outlast page changes and reloads.
+"""Widgets whose values live in the project, so that they outlast page changes and reloads.
 
 Each takes the value that is held now and gives back the one that the user wants.
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, NoReturn, TypeVar, cast
 
 import streamlit as st
 
 from risklift.core.base.catalogue import Catalogue, Option, Setting
 from risklift.core.engine.stage import Choice
-from risklift.core.project.draft import Draft
+from risklift.core.project.project import Project
+from risklift.core.project.view import Tabs
 from risklift.pages.server.visitors import current_workspace
 
 T = TypeVar("T")
-PAGE_KEY = "_page"
+_SCOPE, _DRAWN = "_scope", "_drawn"
+_UNKNOWN = "\0unknown"
+
+
+def begin_page(title: str, project: Project | None) -> None:
+    st.session_state[_SCOPE] = f"{title} of {project and project.number}"
+
+
+def scoped(key: str) -> str:
+    """A widget belongs to one page of one project, so no edit or click can reach another."""
+    return f"{key} on {st.session_state.get(_SCOPE)}"
 
 
 def held(widget: Callable[..., Any], label: str, key: str, value: T, **options: Any) -> T:
-    state = st.session_state
-    # On another page it is another widget to the browser, which would start from its default.
-    key = f"{key} on {state.get(PAGE_KEY)}"
-    last_given = f"{key} last given"
-    # An edit that the user has just made wins over a value that was changed elsewhere.
-    if key not in state or (state.get(last_given, state[key]) == state[key] != value):
+    """The widget keeps what the user gave it, unless the held value has since been changed."""
+    state, key = st.session_state, scoped(key)
+    drawn = state.setdefault(_DRAWN, {})
+    # Judged by the held value, as a quick click can end a run before an edit has been stored.
+    was_held, was_given = drawn.get(key, (value, value))
+    if key not in state or (was_held != value and was_given == state[key] != value):
         state[key] = value
     chosen: T = widget(label, key=key, **options)
-    state[last_given] = chosen
+    drawn[key] = (value, chosen)
     return chosen
+
+
+def redraw() -> NoReturn:
+    """Draw the page again after an action, with its widgets showing what is held now."""
+    drawn = st.session_state.get(_DRAWN, {})
+    drawn |= {key: (_UNKNOWN, given) for key, (_, given) in drawn.items()}
+    st.rerun()
 
 
 def one_of(label: str, key: str, value: T, options: Collection[T], **more: Any) -> T:
@@ -62,35 +80,28 @@ def number(label: str, key: str, value: T, low: Any = None, high: Any = None, **
     return held(st.number_input, label, key, value, min_value=low, max_value=high, **more)
 
 
-def kept(
-    draft: Draft,
-    widget: Callable[..., T],
-    label: str,
-    key: str,
-    default: T,
-    *options: Any,
-    **more: Any,
-) -> T:
-    """One of the widgets above, for a choice that no recipe holds."""
-    chosen = widget(label, key, draft.choices.get(key, default), *options, **more)
-    draft.choices[key] = chosen
-    return chosen
+def one_or_usual(
+    label: str, key: str, value: T | None, usual: T, options: Collection[T], **more: Any
+) -> tuple[T, T | None]:
+    """The pick, and what to hold: None for the usual one, so that it can move with the results."""
+    now = value if value is not None and value in options else usual
+    chosen = one_of(label, key, now, options, **more)
+    return chosen, None if chosen == usual else chosen
 
 
-def lazy_tabs(name: str, titles: list[str]) -> Sequence[Any]:
+def lazy_tabs(tabs: Tabs, titles: list[str]) -> Sequence[Any]:
     """Tabs of which only the open one need be drawn. It is still open on coming back."""
-    key, choices = f"{name} tab", current_workspace().choices
+    key, opened = f"{tabs} tab", current_workspace().tabs
     if st.session_state.get(key) not in titles:
-        st.session_state[key] = choices[key] if choices.get(key) in titles else titles[0]
-    choices[key] = st.session_state[key]
+        st.session_state[key] = opened[tabs] if opened.get(tabs) in titles else titles[0]
+    opened[tabs] = st.session_state[key]
     return st.tabs(titles, key=key, on_change="rerun")
 
 
-def open_tab(name: str, title: str) -> None:
-    """Have this tab open when the named tabs are next drawn."""
-    key = f"{name} tab"
-    current_workspace().choices[key] = title
-    st.session_state.pop(key, None)
+def open_tab(tabs: Tabs, title: str) -> None:
+    """Have this tab open when the tabs are next drawn."""
+    current_workspace().tabs[tabs] = title
+    st.session_state.pop(f"{tabs} tab", None)
 
 
 def text(label: str, key: str, value: str, **more: Any) -> str:

@@ -1,5 +1,6 @@
 """A model's learning curves, live or finished."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
@@ -18,6 +19,6 @@ def show_learning(learning: Learning, which_fit: str) -> None:
     st.caption(which_fit)
 
 
-def show_live_learning(news: dict[str, Any]) -> None:
+def show_live_learning(news: Mapping[str, Any]) -> None:
     if "learning" in news:
         show_learning(news["learning"], "The fit that is running now.")

@@ -2,25 +2,24 @@
 
 import streamlit as st
 
-from risklift.core.classroom.lessons import Lesson
-from risklift.pages.server.visitors import current_workspace
+from risklift.core.classroom.lessons import LESSONS
+from risklift.core.project.view import Tabs
+from risklift.pages.server.visitors import current_project, current_workspace
 
+from .buttons import button
 from .inputs import open_tab
 
-NOTICE_KEY = "notice"
-_WAITING = "lesson waiting for a file"
 
-
-def try_lesson(lesson: Lesson) -> None:
-    workspace = current_workspace()
-    if workspace.draft is None or workspace.draft.target is None:
-        workspace.choices[_WAITING] = lesson
+def try_lesson(name: str) -> None:
+    workspace, project, lesson = current_workspace(), current_project(), LESSONS[name]
+    if project is None or project.risk.target is None:
+        workspace.classroom.waiting = name
         st.switch_page("pages/data.py")
-    workspace.choices.pop(_WAITING, None)
-    lesson.set_up(workspace.draft)
+    workspace.classroom.waiting = None
+    lesson.set_up(project)
     if lesson.compares == "models":
-        open_tab("models", "Compare many")
-    workspace.choices[NOTICE_KEY] = (
+        open_tab(Tabs.MODELS, "Compare many")
+    workspace.notices.append(
         "Check the outcome and the treatment, then press “Run the study's grid”."
         if lesson.compares == "uplift"
         else "The lesson's methods are filled in. Press “Compare” to run them on your file."
@@ -30,13 +29,13 @@ def try_lesson(lesson: Lesson) -> None:
 
 def resume_lesson() -> None:
     """On the Data page, for a visitor who came from a lesson with no file open."""
-    workspace = current_workspace()
-    if (lesson := workspace.choices.get(_WAITING)) is None:
+    if (name := current_workspace().classroom.waiting) is None:
         return
-    if workspace.draft is None:
+    if current_project() is None:
         st.info("Open a file, and then you can try the lesson on it.")
         return
-    text, button = st.columns([4, 1], vertical_alignment="center")
+    text, beside = st.columns([4, 1], vertical_alignment="center")
     text.info("Check the target below, then go on with the lesson.")
-    if button.button("Try the lesson", type="primary", width="stretch"):
-        try_lesson(lesson)
+    with beside:
+        if button("Try the lesson", type="primary", width="stretch"):
+            try_lesson(name)

@@ -4,11 +4,18 @@ import streamlit as st
 
 from risklift.core.base.errors import UserError, counted
 from risklift.core.present.escaping import for_markdown
+from risklift.core.project.project import Project
+from risklift.core.project.workspace import Workspace
 from risklift.pages.server.sessions import ERASED_KEY
-from risklift.pages.server.visitors import clear_workspace, current_workspace, idle_minutes
+from risklift.pages.server.visitors import (
+    clear_workspace,
+    current_project,
+    current_workspace,
+    idle_minutes,
+)
 
-from .inputs import PAGE_KEY
-from .lesson_hand_over import NOTICE_KEY
+from .buttons import prepare_buttons
+from .inputs import begin_page
 
 PAGES = {
     "Data": {"data": "Data", "explore": "Explore"},
@@ -34,6 +41,7 @@ _STYLE = """<style>
 [data-testid="stNavSectionHeader"] { margin-top: 0.1rem; }
 [data-testid="stSidebarUserContent"] { padding-block: 0.3rem 0; }
 [data-tag], [data-tag] span { height: auto; white-space: normal; }
+[data-testid="stElementContainer"]:has(.unseen) { display: none; }
 .st-key-answer p { font-size: 1.15rem; }
 </style>"""
 
@@ -51,25 +59,29 @@ def main() -> None:
             "Your files and results have been erased, either in another tab or after "
             f"{idle_minutes():g} idle minutes."
         )
-    if notice := current_workspace().choices.pop(NOTICE_KEY, None):
-        st.toast(notice, duration="long")
-    _sidebar()
-    st.session_state[PAGE_KEY] = page.title
+    workspace, project = current_workspace(), current_project()
+    workspace.land()
+    while workspace.notices:
+        st.toast(for_markdown(workspace.notices.pop(0)), duration="long")
+    _sidebar(workspace, project)
+    begin_page(page.title, project)
+    prepare_buttons()
     try:
         page.run()
     except UserError as error:
         st.error(for_markdown(error))
 
 
-def _sidebar() -> None:
-    workspace = current_workspace()
+def _sidebar(workspace: Workspace, project: Project | None) -> None:
     with st.sidebar:
         if st.user.get("is_logged_in"):
             st.button("Sign out", type="tertiary", on_click=st.logout)
         if workspace.is_empty:
             return
-        if draft := workspace.draft:
-            st.caption(f"**{for_markdown(draft.table.name)}** · {counted(len(draft.table), 'row')}")
+        if project:
+            st.caption(
+                f"**{for_markdown(project.table.name)}** · {counted(len(project.table), 'row')}"
+            )
         with st.popover("Clear my data", type="tertiary"):
             st.write(
                 "This forgets your files, choices and results now. Otherwise they are forgotten "

@@ -8,7 +8,7 @@ import streamlit as st
 from risklift.core.data.settings import ReadSettings, merged_codes
 from risklift.core.data.table import Table
 
-from .inputs import cells
+from .inputs import cells, scoped
 
 _ENCODINGS = {
     "utf-8": "UTF-8",
@@ -57,7 +57,7 @@ def read_settings_form(
         offered = {"sheet": ("Sheet", {sheet: sheet for sheet in sheets})} | offered
         del offered["separator"], offered["encoding"]
     chosen: dict[str, Any] = {}
-    with st.form(f"read settings {key}", clear_on_submit=True, border=False):
+    with st.form(scoped(f"read settings {key}"), clear_on_submit=True, border=False):
         for (name, (label, options)), place in zip(
             offered.items(), cells(len(offered)), strict=True
         ):

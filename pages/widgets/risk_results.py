@@ -14,8 +14,8 @@ from risklift.core.tasks.risk.result import RiskResult
 
 from . import display
 from .balance import show_balance
+from .buttons import table_download
 from .clusters import show_clusters
-from .downloads import table_download
 from .learning import show_learning
 from .two_stage import show_buckets
 

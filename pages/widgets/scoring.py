@@ -7,8 +7,8 @@ import streamlit as st
 
 from risklift.core.base.errors import counted
 from risklift.core.data.reading.workbook import sheet_names
-from risklift.core.data.settings import ReadSettings, SettingNeededError
-from risklift.core.engine.result import Result
+from risklift.core.data.settings import SettingNeededError
+from risklift.core.engine.result import Reasons, Result
 from risklift.core.evaluation.drift import MOVED, SHIFTED
 from risklift.core.evaluation.metrics import METRICS
 from risklift.core.present.desk_tables import drift_rows
@@ -18,13 +18,13 @@ from risklift.core.use.scoring.scored_file import ScoredFile
 from risklift.pages.server.visitors import current_workspace
 
 from . import display
-from .downloads import download
-from .inputs import one_of
+from .buttons import download
+from .inputs import one_of, redraw
 from .read_settings import read_settings_form
 from .uploads import upload
 from .work import submit, watch
 
-_REASONS = {
+_REASONS: dict[Reasons, str] = {
     "quick": "For flagged rows, if quick",
     "flagged": "For flagged rows",
     "all": "For all rows",
@@ -35,43 +35,39 @@ _FORMATS = {".csv": "CSV", ".xlsx": "Excel"}
 
 def score_new_file(result: Result) -> None:
     workspace = current_workspace()
-    asked = workspace.scoring
     left, middle, right = st.columns([2, 1, 1])
     with left:
-        if file := upload(
-            "A file to score. It needs only the columns that the model uses", "to score"
-        ):
-            asked |= {"file": file, "settings": ReadSettings(), "sheets": sheet_names(file[1])}
+        label = "A file to score. It needs only the columns that the model uses"
+        if file := upload(label, "to score"):
+            workspace.scoring = replace(
+                workspace.scoring, file=file, sheets=sheet_names(file.source)
+            )
+    asked = workspace.scoring
     with middle:
-        asked["format"] = one_of("Format", "scores format", asked.get("format", ".csv"), _FORMATS)
-    asked.setdefault("reasons", "quick")
+        asked = replace(asked, suffix=one_of("Format", "scores format", asked.suffix, _FORMATS))
     if isinstance(result, RiskResult):
         with right:
             about = (
                 "The three columns that raise each risk most. The time is stated before they start."
             )
-            asked["reasons"] = one_of(
-                "Reasons", "scores reasons", asked["reasons"], _REASONS, help=about
-            )
-    if "file" not in asked:
+            reasons = one_of("Reasons", "scores reasons", asked.reasons, _REASONS, help=about)
+        asked = replace(asked, reasons=reasons)
+    workspace.scoring = asked
+    if (file := asked.file) is None:
         return
-    request = (asked["file"], asked["settings"], asked["reasons"], asked["format"], result)
-    if request != asked.get("started"):
-        name, source = asked["file"]
-        workspace.forget("scores")
-        submit("scores", ScoredFile.of, replace(result, evidence=None), source, name, *request[1:4])
-        asked["started"] = request
-    watch("scores")
-    error = workspace.latest["scores"].job.error
-    needed = error.setting if isinstance(error, SettingNeededError) else None
-    with st.expander(for_markdown(f"Read “{asked['file'][0]}” differently"), expanded=bool(needed)):
-        if settings := read_settings_form(
-            "to score", needed=needed, given=asked["settings"], sheets=asked["sheets"]
-        ):
-            asked["settings"] = settings
-            st.rerun()
-    if work := workspace.done("scores"):
-        _show(work.result, result)
+    request, errand = (asked, result), workspace.scores
+    arguments = (file.source, file.name, file.settings, asked.reasons, asked.suffix)
+    errand.ensure(
+        request, lambda: submit(ScoredFile.of, replace(result, evidence=None), *arguments)
+    )
+    watch(work := errand.work(request))
+    needed = work.error.setting if work and isinstance(work.error, SettingNeededError) else None
+    with st.expander(for_markdown(f"Read “{file.name}” differently"), expanded=bool(needed)):
+        if settings := read_settings_form("to score", None, needed, file.settings, asked.sheets):
+            workspace.scoring = replace(asked, file=replace(file, settings=settings))
+            redraw()
+    if scored := errand.answer(request):
+        _show(scored, result)
 
 
 def _show(scored: ScoredFile, result: Result) -> None:

@@ -1,5 +1,8 @@
 """The specialist options that the modelling pages fold away."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import streamlit as st
 
 from risklift.core.data.preparation import Binning
@@ -9,7 +12,8 @@ from risklift.core.evaluation.thresholds import RULES
 from risklift.core.methods.balance.catalogue import SAMPLERS
 from risklift.core.methods.models.catalogue import MODELS
 from risklift.core.methods.selection.catalogue import SELECTORS
-from risklift.core.project.draft import Draft
+from risklift.core.project.project import Project
+from risklift.core.project.settings import GridSettings
 
 from .inputs import method, method_options, number, one_of
 
@@ -24,14 +28,14 @@ _AUTOMATIC = {
 _BINS = {"none": "As they are", "equal-width": "Equal-width bins", "quantile": "Quantile bins"}
 
 
-def split_options(draft: Draft, task: str = "risk") -> None:
-    split, dates = draft.split, draft.table.named("date")
+def split_options(project: Project, task: str = "risk") -> None:
+    split, dates = project.shared.split, project.table.named("date")
     first, second, third, fourth = st.columns(4)
     with first:
         kinds = {kind: label for kind, label in _SPLITS.items() if dates or kind != "date"}
         split = split.but(kind=one_of("Split", "split", split.kind, kinds, help=_AUTOMATIC[task]))
     with second:
-        kind = split.kind if task == "uplift" else split.settled(len(draft.table)).kind
+        kind = split.kind if task == "uplift" else split.settled(len(project.table)).kind
         if kind in ("auto", "k-fold"):
             about = "The rows are dealt into this many folds, which are held out in turn."
             split = split.but(folds=number("Folds", "folds", split.folds, 2, 20, help=about))
@@ -43,7 +47,7 @@ def split_options(draft: Draft, task: str = "risk") -> None:
             split = split.but(test_share=share)
     with third:
         about = "The same seed, settings and file give the same numbers."
-        draft.seed = number("Seed", "seed", draft.seed, 0, 2**31 - 1, help=about)
+        seed = number("Seed", "seed", project.shared.seed, 0, 2**31 - 1, help=about)
     with fourth:
         date_column = None
         if split.kind == "date":
@@ -51,11 +55,13 @@ def split_options(draft: Draft, task: str = "risk") -> None:
             date_column = one_of(
                 "Date", "split date", split.date_column or dates[0], dates, help=about
             )
-    draft.split = split.but(date_column=date_column)
+    project.shared = project.shared.but(split=split.but(date_column=date_column), seed=seed)
 
 
-def threshold_options(draft: Draft) -> None:
-    rule = draft.threshold
+def threshold_options(project: Project) -> None:
+    if project.risk.chosen_target().classes:
+        return
+    rule = project.risk.threshold
     first, second, *_ = st.columns(4)
     with first:
         about = "Rows are flagged from this risk upwards. It is chosen on training rows."
@@ -71,7 +77,18 @@ def threshold_options(draft: Draft) -> None:
             rule = rule.but(
                 probability=number("Flag from", "flag from", rule.probability, 0.0, 1.0, help=about)
             )
-    draft.threshold = rule
+    project.risk = project.risk.but(threshold=rule)
+
+
+def grid_options(key: str, compared: GridSettings, places: Sequence[Any]) -> GridSettings:
+    """The repeats and the column limit of a comparison, in two places."""
+    with places[0]:
+        about = "Each repeat deals the folds anew, which shows how stable a choice is."
+        repeats = number("Repeats", f"{key} repeats", compared.grid.repeats, 1, 50, help=about)
+    with places[1]:
+        about = "0 lets each selector decide how many to keep."
+        most = number("Column limit", f"{key} most", compared.max_features or 0, 0, help=about)
+    return GridSettings(grid=compared.grid.but(repeats=repeats), max_features=most or None)
 
 
 def stage_steps(

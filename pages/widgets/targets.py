@@ -9,38 +9,38 @@ from risklift.core.base.errors import counted, quoted
 from risklift.core.data.target import MAX_CLASSES, Target, Wording, checked_counts
 from risklift.core.data.target_choice import suggest_values
 from risklift.core.present.escaping import for_markdown
-from risklift.core.project.draft import Draft
+from risklift.core.project.project import Project
 
 from .inputs import one_of, some_of, toggle
 
 
 def target_picker(
-    draft: Draft, target: Target | None, wording: Wording, labels: tuple[str, str, str]
+    project: Project, target: Target | None, wording: Wording, labels: tuple[str, str, str]
 ) -> Target | None:
     """`labels` name the column's widget, the event's and the non-event's."""
-    table, key = draft.table, wording.noun
+    table, key = project.table, wording.noun
     places = st.columns(3)
     with places[0]:
         now = target.column if target else None
         column = one_of(labels[0], key, now, list(table.columns), placeholder="Choose a column")
     if column is None:
-        return target
+        return None
     if target is None or column != target.column:
         target = suggest_values(table, column, wording)
-    return values_picker(draft, target, wording, labels[1:], places)
+    return values_picker(project, target, wording, labels[1:], places)
 
 
 def values_picker(
-    draft: Draft,
+    project: Project,
     target: Target,
     wording: Wording,
     labels: tuple[str, str],
     places: Sequence[DeltaGenerator],
 ) -> Target:
     """The event's and the non-event's widgets, in the last two of three places."""
-    table, key, column, cuts = draft.table, wording.noun, target.column, target.cuts
+    table, key, column, cuts = project.table, wording.noun, target.column, target.cuts
     first, second, third = places
-    counts = draft.remembered(
+    counts = project.remembered(
         ("values", column, cuts), lambda: checked_counts(table, column, wording, cuts)
     )
     shown = {value: f"{value} ({count:,})" for value, count in counts.items()}
@@ -49,16 +49,17 @@ def values_picker(
             apart = toggle("Predict each value as its own class", "classes", bool(target.classes))
         if apart != bool(target.classes):
             # Going back restores the grouping, so that trying the box costs nothing.
-            before = draft.choices.get(f"grouping {column} {cuts}")
-            draft.choices[f"grouping {column} {cuts}"] = target
+            before, project.view.other_grouping = project.view.other_grouping, target
             if apart:
                 target = Target(column=column, cuts=cuts, classes=tuple(counts))
+            elif before and before.column == column and not before.classes:
+                target = before
             else:
-                target = before or Target(column=column, cuts=cuts, non_events=tuple(counts))
+                target = Target(column=column, cuts=cuts, non_events=tuple(counts))
     if target.classes:
         with second:
             classes = some_of("Classes, in order", f"{key} classes", target.classes, shown)
-        target = target.but(classes=classes or target.classes)
+        target = target.but(classes=classes)
     elif len(counts) == 2:
         with second:
             event = one_of(labels[0], f"{key} event", next(iter(target.events), ""), shown)

@@ -3,55 +3,66 @@
 import streamlit as st
 
 from risklift.core.base.errors import UserError
-from risklift.core.data.buckets import bucket_columns, parse_cuts, suggest_buckets
+from risklift.core.data.buckets import bucket_columns, suggest_buckets
 from risklift.core.data.reading.spelling import number_label
+from risklift.core.data.target import Target
 from risklift.core.present.escaping import for_markdown
 from risklift.core.present.figures import performance
-from risklift.core.project.draft import Draft
+from risklift.core.project.project import Project
+from risklift.core.project.settings import BucketSettings
 from risklift.core.tasks.risk.findings import bucket_finding
 from risklift.core.tasks.risk.summary import BucketSummary
-from risklift.core.tasks.risk.task import FirstStage
 
 from . import display, settings
-from .inputs import held, one_of, some_of, toggle
+from .inputs import one_of, some_of, text, toggle
 
 
-def first_stage_options(draft: Draft) -> None:
+def first_stage_options(project: Project) -> None:
     about = (
         "A first model predicts an ordered bucket, such as a credit limit, and the risk model may "
         "use that prediction. New applicants need no bucket of their own."
     )
-    draft.two_stages = toggle(
-        "Predict a credit bucket first", "two stages", draft.two_stages, help=about
-    )
-    if not draft.two_stages:
-        return
-    table, first = draft.table, draft.first
+    bucket = project.risk.bucket
+    wanted = toggle("Predict a credit bucket first", "two stages", bucket.wanted, help=about)
+    bucket = _bucket(project, bucket.but(wanted=True)) if wanted else bucket.but(wanted=False)
+    project.risk = project.risk.but(bucket=bucket)
+
+
+def _bucket(project: Project, bucket: BucketSettings) -> BucketSettings:
+    table, target = project.table, bucket.target
     left, right = st.columns([1, 3])
     with left:
-        columns = [name for name in bucket_columns(table) if name != draft.chosen_target().column]
-        now = first.target.column if first else None
+        answer = project.risk.chosen_target().column
+        columns = [name for name in bucket_columns(table) if name != answer]
+        now = target.column if target else None
         column = one_of("Bucket", "bucket column", now, columns, placeholder="Choose a column")
     if column is None:
-        return
-    if first is None or column != first.target.column:
-        draft.first = first = FirstStage(target=suggest_buckets(table, column))
-    target = first.target
+        return bucket.but(target=None, unread_cuts=None)
+    if target is None or column != now:
+        target = suggest_buckets(table, column)
+        bucket = bucket.but(target=target, unread_cuts=None)
     with right:
         if target.cuts:
-            now = "; ".join(map(number_label, target.cuts))
-            about = "Each bucket runs from one of these up to the next."
-            typed = held(st.text_input, "Cut at", "bucket cuts", now, help=about)
-            try:
-                target = target if typed == now else parse_cuts(column, typed)
-            except UserError as error:
-                st.error(for_markdown(error))
+            bucket = _cuts(bucket, target)
         else:
             levels = list(table.labels(column).cat.categories)
             classes = some_of("Buckets, lowest first", "bucket order", target.classes, levels)
-            target = target.but(classes=classes)
-    stage = settings.stage_steps("first", first.stage, "risk", prefix="Bucket")
-    draft.first = FirstStage(target=target, stage=stage)
+            bucket = bucket.but(target=target.but(classes=classes))
+    return bucket.but(stage=settings.stage_steps("first", bucket.stage, "risk", prefix="Bucket"))
+
+
+def _cuts(bucket: BucketSettings, target: Target) -> BucketSettings:
+    now = bucket.unread_cuts
+    if now is None:
+        now = "; ".join(map(number_label, target.cuts))
+    about = "Each bucket runs from one of these up to the next."
+    if (typed := text("Cut at", f"cuts of {target.column}", now, help=about)) != now:
+        bucket = bucket.with_cuts(typed)
+    try:
+        bucket.first_stage()
+    except UserError as error:
+        st.error(for_markdown(error))
+    return bucket
 
 
 def show_buckets(found: BucketSummary) -> None:

@@ -5,6 +5,7 @@ import streamlit as st
 from risklift.core.methods.uplift.column_tests import Selection
 from risklift.core.present.escaping import for_markdown
 from risklift.core.present.findings import tested_on
+from risklift.core.project.view import Tabs
 from risklift.core.tasks.uplift import figures, findings, tables
 from risklift.core.tasks.uplift.result import UpliftResult
 from risklift.core.tasks.uplift.verdict import MOST_OUTSIDE, OVERLAP
@@ -35,7 +36,7 @@ def show_uplift_result(result: UpliftResult, with_answer: bool = True) -> None:
     st.page_link("pages/targeting.py", label=offer, icon=":material/arrow_forward:")
 
     ranking, arms, classes = lazy_tabs(
-        "uplift", ["The ranking", "Treated against control", "Classes and columns"]
+        Tabs.UPLIFT, ["The ranking", "Treated against control", "Classes and columns"]
     )
     if ranking.open:
         with ranking:

@@ -2,20 +2,20 @@
 
 import streamlit as st
 
+from risklift.core.data.settings import ReadSettings
+from risklift.core.project.workspace import File
 from risklift.pages.server.visitors import current_workspace
 
+from .inputs import scoped
 
-def upload(label: str, name: str) -> tuple[str, bytes] | None:
-    """The file's name and bytes, once, on the run after it arrives."""
-    workspace = current_workspace()
+
+def upload(label: str, key: str) -> File | None:
+    """The file, once, on the run in which it arrives."""
     # A new key after each upload lets Streamlit drop its own copy of the file.
-    key = f"{name} {workspace.owner} {workspace.uploads}"
-    st.file_uploader(label, key=key, on_change=_take, args=(name, key))
-    return workspace.arrived.pop(name, None)
-
-
-def _take(name: str, key: str) -> None:
-    if file := st.session_state.get(key):
-        workspace = current_workspace()
-        workspace.uploads += 1
-        workspace.arrived[name] = (file.name, file.getvalue())
+    counter = f"{key} uploads"
+    uploads = st.session_state.get(counter, 0)
+    key = scoped(f"{key} {current_workspace().owner}")
+    if file := st.session_state.get(f"{key} {uploads}"):
+        st.session_state[counter] = uploads = uploads + 1
+    st.file_uploader(label, key=f"{key} {uploads}")
+    return File(file.name, file.getvalue(), ReadSettings()) if file else None

@@ -1,136 +1,91 @@
-"""Starting background work, watching it, and fetching what it gave."""
+"""Starting background work and watching it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from risklift.core.base.errors import UserError
 from risklift.core.data.leakage.checklist import ChecklistNeededError
-from risklift.core.data.table import Table
-from risklift.core.engine.recipe import Recipe
 from risklift.core.engine.waiting import long_wait
-from risklift.core.jobs.job import Job
+from risklift.core.jobs.calls import run_recipe
 from risklift.core.present.escaping import for_markdown
-from risklift.core.project.draft import Draft
+from risklift.core.project.runs import Runs
+from risklift.core.project.work import Work
 from risklift.pages.server.visitors import current_workspace, job_queue
-from risklift.pages.server.workspace import Task, Work
 
-from .display import needs
+from .buttons import button
 
-Live = Callable[[dict[str, Any]], None]
+T = TypeVar("T")
+Live = Callable[[Mapping[str, Any]], None]
 
 
-def start(name: str, call: Callable[..., Any], recipe: Recipe, table: Table, *more: Any) -> None:
-    workspace = current_workspace()
+def submit(call: Callable[..., T], *arguments: Any) -> Work[T]:
+    return job_queue().submit(current_workspace().owner, call, *arguments)
+
+
+def start(runs: Runs[Any]) -> None:
+    """Run the settings as they stand."""
     # The worker needs the values, not the bytes that they were read from.
-    job = job_queue().submit(workspace.owner, call, recipe, replace(table, source=b""), *more)
-    workspace.begin(name, Work(job, table, recipe))
+    runs.start(lambda recipe, table: submit(run_recipe, recipe, replace(table, source=b"")))
 
 
-def warn_of_wait(
-    draft: Draft, recipe_now: Callable[[Draft], Recipe], subject: str = "This"
-) -> None:
+def warn_of_wait(runs: Runs[Any], subject: str = "This") -> None:
     """Say so, before the button is pressed, if the settings will take long to run."""
     with suppress(UserError):  # pressing the button says what is missing
-        if sentence := long_wait(recipe_now(draft), draft.table, subject):
+        if sentence := long_wait(runs.recipe(), runs.table, subject):
             st.caption(sentence)
 
 
-def submit(name: str, call: Callable[..., Any], *arguments: Any) -> None:
-    """Start work that has nothing to do with the open table."""
-    workspace = current_workspace()
-    workspace.begin(name, Task(job_queue().submit(workspace.owner, call, *arguments)))
-
-
-def watch(name: str, live: Live | None = None) -> None:
-    """Show the named work's progress while it runs, or why it did not finish."""
-    workspace = current_workspace()
-    work = workspace.latest.get(name)
-    if work is None:
+def watch(work: Work[Any] | None, live: Live | None = None, kept: str = "") -> None:
+    """Show the work's progress while it runs, or why it did not finish."""
+    if work is None or work.result is not None:
         return
-    if not work.job.finished:
-        _progress(name, work.job, live)
-    elif (
-        isinstance(work, Work)
-        and workspace.draft
-        and work.table.digest != workspace.draft.table.digest
-    ):
-        return
-    elif work.job.state == "cancelled" and work.has_result:
-        st.info("Cancelled.")
-    elif work.job.state == "cancelled":
-        st.info("Cancelled. The earlier result is kept." if workspace.done(name) else "Cancelled.")
-    elif isinstance(work.job.error, ChecklistNeededError):
-        if name != "risk":  # the Models page asks the checklist itself
-            st.warning(
-                "There is no result: it was too good to be true, so some columns must give the "
-                "answer away."
-            )
-            st.page_link(
-                "pages/data.py",
-                label="Answer “Known when you decide?” on the Data page",
-                icon=":material/arrow_forward:",
-            )
-    elif work.job.error:
-        st.error(for_markdown(work.job.error))
-
-
-def finished(name: str, recipe_now: Callable[[Draft], Recipe] | None) -> Work[Any] | None:
-    """The named work's last result, marked on the page if the settings have moved on."""
-    workspace = current_workspace()
-    work: Work[Any] | None = workspace.done(name)
-    draft = workspace.draft
-    if work is None or draft is None or recipe_now is None or workspace.running(name):
-        return work
-    if work.table.digest != draft.table.digest:
+    if not work.finished:
+        _progress(work, live)
+    elif isinstance(work.error, ChecklistNeededError):
         st.warning(
-            f"Stale: this result is for “{for_markdown(work.table.name)}”, not the open file."
+            "There is no result: it was too good to be true, so some columns must give the "
+            "answer away."
         )
-    elif not _is_current(work, draft, recipe_now):
-        st.warning(
-            "Stale: the settings have changed since this result. Run it again to refresh it."
+        st.page_link(
+            "pages/data.py",
+            label="Answer “Known when you decide?” on the Data page",
+            icon=":material/arrow_forward:",
         )
-    return work
+    elif work.error:
+        st.error(for_markdown(work.error))
+    else:
+        st.info(for_markdown(f"Cancelled. {kept}"))
 
 
-def trained(name: str) -> Work[Any]:
-    """The risk or uplift model in use, for a page that cannot do without it."""
-    watch(name)
-    work = finished(name, Draft.risk_recipe if name == "risk" else Draft.uplift_recipe)
-    if work is None:
-        if current_workspace().running(name):
-            st.stop()
-        latest = current_workspace().latest.get(name)
-        if latest and isinstance(latest.job.error, ChecklistNeededError):
-            needs("The model is waiting for your answers to a checklist.", "models", "Models")
-        if name == "risk":
-            needs("Train a risk model first.", "models", "Models")
-        needs("Train an uplift model first.", "uplift", "Uplift")
-    return work
-
-
-def _is_current(work: Work[Any], draft: Draft, recipe_now: Callable[[Draft], Recipe]) -> bool:
-    try:
-        return work.matches(draft.table, recipe_now(draft))
-    except UserError:
-        return False
+def watch_runs(runs: Runs[Any], live: Live | None = None) -> None:
+    attempt = runs.attempt
+    with st.container():  # always one element, so that what follows keeps its place
+        if attempt and attempt.landed:
+            earlier = any(run.number != attempt.kept for run in runs.listed)
+            watch(attempt.work, kept="The earlier result is kept." * earlier)
+        elif attempt:  # even if it has just ended, for then the page is drawn again
+            _progress(attempt.work, live)
 
 
 @st.fragment(run_every=0.4)
-def _progress(name: str, job: Job[Any], live: Live | None) -> None:
+def _progress(work: Work[Any], live: Live | None) -> None:
     current_workspace()  # watching a long job is not idleness
-    if job.finished:
+    if work.finished:
         st.rerun()
-    share, text = job.progress
-    if job.state == "queued":
-        text = f"Waiting for a worker: number {job.place} in the queue"
-    bar, button = st.columns([6, 1], vertical_alignment="bottom")
-    bar.progress(share, f"{for_markdown(text or 'Starting')} · {job.seconds:.0f} s")
-    button.button("Cancel", key=f"cancel {name}", on_click=job.cancel, width="stretch")
-    if announcement := job.published.get("announcement"):
+    share, text = work.progress
+    if place := work.place:
+        text = f"Waiting for a worker: number {place} in the queue"
+    bar, beside = st.columns([6, 1], vertical_alignment="bottom")
+    bar.progress(share, f"{for_markdown(text or 'Starting')} · {work.seconds:.0f} s")
+    with beside:
+        if button("Cancel", f"cancel {id(work)}", width="stretch"):
+            work.cancel()
+            st.rerun()
+    if announcement := work.published.get("announcement"):
         st.caption(for_markdown(announcement))
     if live:
-        live(job.published)
+        live(work.published)

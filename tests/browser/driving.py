@@ -73,11 +73,14 @@ def see(page, text):
     return found
 
 
+def download_button(page, label):
+    buttons = page.locator('[class*="st-key-button-download"] button')
+    return buttons.filter(has_text=label).locator("visible=true").first
+
+
 def download(page, label, folder):
     with page.expect_download() as coming:
-        page.get_by_test_id("stDownloadButton").filter(has_text=label).get_by_role(
-            "button"
-        ).first.click()
+        download_button(page, label).click()
     path = Path(folder, coming.value.suggested_filename)
     coming.value.save_as(path)
     return path

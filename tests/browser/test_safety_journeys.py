@@ -78,6 +78,7 @@ def test_names_that_look_like_markup_stay_text_on_every_page_and_in_the_report(p
             see(page, "</script>")
         picture(page, f"awkward-{title}", 1000)
         look_everywhere(page)
+    choose(page, "^Model$", "(risk)")
     upload(page, path, -1)
     assert (
         "'=1+1"

@@ -85,8 +85,9 @@ COUNTING = """
 import gc, os, signal
 def count(*_):
     gc.collect()
-    kinds = [type(one).__name__ for one in gc.get_objects()]
-    print("Held:", sum(map(kinds.count, ("Draft", "RiskResult", "DataFrame"))), flush=True)
+    kinds = [type(one).__name__ for one in gc.get_objects() if "plotly" not in str(type(one))]
+    counts = [kinds.count(name) for name in ("Project", "Run", "Table", "RiskResult", "DataFrame")]
+    print("Held:", *counts, flush=True)
 def expire(*_):
     from risklift.pages.server import visitors
     visitors._visitors.drop_idle(0)
@@ -99,9 +100,8 @@ def test_clearing_and_expiry_leave_no_data_in_the_server_or_on_screen(tmp_path, 
     def held():
         counts = server.log.read_text().count("Held")
         os.kill(server.pid, signal.SIGUSR1)
-        return int(
-            eventually(lambda: re.findall(r"Held: (\d+)\n", server.log.read_text())[counts:])[0]
-        )
+        found = eventually(lambda: re.findall(r"Held: ([\d ]+)\n", server.log.read_text())[counts:])
+        return [int(count) for count in found[0].split()]
 
     def trained(page):
         page.goto("/")
@@ -114,10 +114,10 @@ def test_clearing_and_expiry_leave_no_data_in_the_server_or_on_screen(tmp_path, 
 
     with serving(tmp_path, (sys.executable, "-c", COUNTING + LAUNCH)) as server:
         page = trained(new_page(server.url))
-        assert held() > 0
+        assert all(held())  # so none of the names is out of date
         page.get_by_role("button", name="Clear my data").click()
         press(page, "Clear everything")
-        eventually(lambda: held() == 0)
+        eventually(lambda: not any(held()))
 
         closed = trained(page).context.new_page()
         closed.goto("/explain")
@@ -125,4 +125,4 @@ def test_clearing_and_expiry_leave_no_data_in_the_server_or_on_screen(tmp_path, 
         closed.close()
         os.kill(server.pid, signal.SIGUSR2)
         see(page, "have been erased")
-        eventually(lambda: held() == 0)
+        eventually(lambda: not any(held()))

@@ -6,7 +6,7 @@ from risklift.core.data.preparation import Binning
 from risklift.core.engine.recipe import with_roles
 from risklift.core.engine.stage import Choice
 from risklift.core.engine.waiting import long_wait
-from risklift.core.project.draft import Draft
+from risklift.core.project.project import Project
 from tests.examples import COACHED, STAYED, loans, risk_recipe, staff, stage, table_of
 
 
@@ -38,8 +38,10 @@ def test_only_a_slow_choice_is_announced():
 @pytest.mark.parametrize("name", LESSONS)
 def test_trying_a_lesson_leaves_the_models_in_use_as_they_are(name):
     own = {"forced_in": ("skill",), "forced_out": ("team",), "binning": Binning(kind="quantile")}
-    draft = Draft(table_of(staff()[0]), treatment=COACHED, stage=stage("tree", "lasso", **own))
-    draft.set_target(STAYED)
-    before = (draft.risk_recipe(), draft.uplift_recipe())
-    LESSONS[name].set_up(draft)
-    assert (draft.risk_recipe(), draft.uplift_recipe()) == before
+    project = Project(table_of(staff()[0]))
+    project.risk = project.risk.but(stage=stage("tree", "lasso", **own))
+    project.uplift = project.uplift.but(treatment=COACHED)
+    project.set_target(STAYED)
+    before = (project.risk_recipe(), project.uplift_recipe())
+    LESSONS[name].set_up(project)
+    assert (project.risk_recipe(), project.uplift_recipe()) == before

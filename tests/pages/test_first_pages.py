@@ -39,7 +39,7 @@ def test_a_useless_file_gets_one_sentence_and_earlier_work_stays(visit, frame, c
 def test_a_one_class_target_gets_one_sentence_and_the_earlier_one_stays(visit):
     visit.upload(loans().assign(country="UK")).set("selectbox", "Target", "country")
     assert "only one value" in visit.app.error[0].value
-    assert visit.workspace.draft.target.column == "bad"
+    assert visit.project.risk.target.column == "bad"
 
 
 def test_grades_can_be_grouped_or_predicted_apart(visit):
@@ -75,7 +75,7 @@ def test_an_entry_after_a_refused_one_is_not_lost(visit):
     visit.set("selectbox", "Bucket", "debt").set("text_input", "Cut at", "abc")
     assert "plain numbers" in visit.text
     visit.set("text_input", "Cut at", "45; 35").set("text_input", "Cut at", "30; 50")
-    assert visit.workspace.draft.first.target.cuts == (30, 50)
+    assert visit.project.risk.bucket.target.cuts == (30, 50)
 
 
 def test_clearing_forgets_everything(visit):
@@ -104,17 +104,14 @@ def test_using_a_cell_opens_its_tab_or_says_why_it_cannot(visit, monkeypatch):
         raise UserError("The queue is full.")
 
     many = {"models": "Compare many"}
-    draft = visit.upload(loans(300)).workspace.draft
-    draft.model_grid = draft.model_grid.but(models=draft.model_grid.models[:1])
-    visit.go("models", **many).widget("button", "Compare").click()
-    assert visit.go("models", **many).workspace.latest["grid"].job.wait(120)
-    visit.go("models", **many).widget("button", "Make it the model in use").click()
+    visit.upload(loans(300)).go("models", **many).set("multiselect", "Models", ["logistic"])
+    visit.press("Compare").widget("button", "Make it the model in use").click()
     with monkeypatch.context() as patch:
         patch.setattr("risklift.pages.models_views.model_grid.start", full)
         assert "The queue is full" in visit.go("models", **many).app.error[0].value
     visit.widget("button", "Make it the model in use").click()
-    assert visit.go("models", **many).workspace.choices["models tab"] == "One model"
-    assert "risk" in visit.workspace.latest
+    assert visit.go("models", **many).workspace.tabs["models"] == "One model"
+    assert visit.project.risk_models.attempt
 
 
 def test_each_learning_curve_says_how_to_read_it(visit):

@@ -8,8 +8,7 @@ def trained_on(visit, frame):
 
 
 def score(visit, frame):
-    visit.go("targeting", targeting="Score a new file").upload(frame, "new.csv")
-    assert visit.workspace.latest["scores"].job.wait(120)
+    visit.go("targeting", targeting="Score a new file").upload(frame, "new.csv").wait()
     return visit.go("targeting", targeting="Score a new file").text
 
 

@@ -13,9 +13,8 @@ def trained(visit, model="logistic"):
 
 
 def base_events(visit):
-    visit.go("what_if", **BOOK)
-    assert visit.workspace.latest["scenarios"].job.wait(120)
-    return visit.workspace.done("scenarios").result[0].events
+    visit.go("what_if", **BOOK).wait()
+    return visit.project.shocked_books.latest[1].result[None][0].events
 
 
 def test_scenario_totals_belong_to_the_open_file(visit):
@@ -24,7 +23,7 @@ def test_scenario_totals_belong_to_the_open_file(visit):
     visit.go("data").upload(loans(900, seed=1), "b.csv")
     trained(visit).go("what_if", **BOOK).press("Add scenario")
     assert base_events(visit) > 2 * first
-    visit.workspace.open(visit.workspace.earlier_drafts[0])
+    visit.go("data").press("Go back to a\\.csv")
     assert base_events(trained(visit)) == first
 
 
@@ -33,17 +32,18 @@ def test_scenarios_and_edits_end_with_a_change_of_kind(visit):
     trained(visit.upload(frame)).go("what_if").set("number_input", "debt", 2.5)
     assert "With your edits" in visit.text
     visit.go("what_if", **BOOK).press("Add scenario")
-    draft = visit.workspace.draft
-    visit.workspace.draft = draft.read_again(draft.table.settings.but(kinds={"debt": "category"}))
-    assert trained(visit).go("what_if", **BOOK).widget("button", "Clear scenarios").disabled
+    project = visit.project
+    visit.workspace.read_again(project, project.table.settings.but(kinds={"debt": "category"}))
+    assert "Left out: this model lacks" in trained(visit).go("what_if", **BOOK).wait().text
+    assert not visit.app.dataframe
     assert "With your edits" not in visit.go("what_if", **{"what-if": "One case"}).text
 
 
 def test_age_is_locked_though_the_first_model_lacked_it(visit):
-    draft = visit.upload(loans().rename(columns={"noise": "age"})).workspace.draft
-    draft.set_role("age", "feature")
+    project = visit.upload(loans().rename(columns={"noise": "age"})).project
+    project.set_role("age", "feature")
     for forced_out, locked in ((("age",), []), ((), ["age"])):
-        draft.stage = draft.stage.but(forced_out=forced_out)
+        project.risk = project.risk.but(stage=project.risk.stage.but(forced_out=forced_out))
         trained(visit).go("what_if", case="What would change the decision")
         assert visit.widget("multiselect", "Cannot change").value == locked
 
@@ -54,8 +54,8 @@ def test_a_date_that_means_still_open_is_shown_and_a_scorecard_states_its_points
     trained(visit.upload(frame), "scorecard").go("what_if")
     visit.app.text_input[0].set_value("00000")
     assert visit.run().widget("date_input", "due (now 9999-12-31)").value is None
-    work = visit.workspace.done("risk")
-    points = card_scores(work.result.model, work.table.frame)[0]
+    run = visit.project.risk_models.in_use
+    points = card_scores(run.result.model, run.table.frame)[0]
     assert f"The score is {points} points and the risk is" in visit.text
     assert "With your edits" not in visit.text
     assert (
@@ -65,6 +65,16 @@ def test_a_date_that_means_still_open_is_shown_and_a_scorecard_states_its_points
     visit.go("explore").set("selectbox", "Column", "due")
     visit.go("explain", explain="One column").set("selectbox", "Column", "due")
     visit.go("cut_off", **{"cut-off": "Vintages"})
+
+
+def test_matured_rows_are_named_beside_the_train_button(visit):
+    days = pd.date_range("2020-01-01", periods=600).strftime("%Y-%m-%d")
+    trained(visit.upload(loans().assign(start=days))).go("cut_off", **{"cut-off": "Vintages"})
+    runs = visit.press("Train on matured rows only").project.risk_models
+    assert runs.in_use.result.summary.rows < 600
+    assert "Only rows where “start” is before" in visit.go("models").text
+    visit.press("Use all rows").press("Train")
+    assert runs.in_use.result.summary.rows == 600
 
 
 def test_every_row_of_a_person_with_several_can_be_reached(visit):

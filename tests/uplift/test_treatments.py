@@ -9,7 +9,7 @@ from risklift.core.data.roles import suggest_roles
 from risklift.core.data.target import TREATMENT, Target, checked_counts, class_of_rows, label_rows
 from risklift.core.data.thresholded import band_names, middle_cut
 from risklift.core.engine.recipe import Recipe
-from risklift.core.project.draft import Draft
+from risklift.core.project.project import Project
 from risklift.core.store.recipe_file import open_recipe, recipe_text
 from risklift.core.tasks.uplift.task import UpliftTask
 from risklift.core.tasks.uplift.treatments import by_threshold, treatment_candidates
@@ -97,19 +97,20 @@ def picker_page():
 
     from risklift.pages.uplift_views.treatments import treatment_picker
 
-    treatment_picker(st.session_state["draft"])
+    treatment_picker(st.session_state["project"])
 
 
 def test_the_picker_takes_values_thresholds_and_candidates(table):
-    draft = Draft(table, outcome=STAYED)
+    project = Project(table)
+    project.uplift = project.uplift.but(outcome=STAYED)
     app = AppTest.from_function(picker_page, default_timeout=30)
-    app.session_state["draft"] = draft
+    app.session_state["project"] = project
     app.run()
 
     def choose(kind, label, value):
         next(one for one in getattr(app, kind) if one.label == label).set_value(value).run()
         assert not app.exception
-        return draft.treatment
+        return project.uplift.treatment
 
     assert choose("selectbox", "Treatment", "coached") == COACHED
     assert choose("selectbox", "Treated", "0").events == ("0",)

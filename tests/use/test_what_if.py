@@ -65,13 +65,14 @@ def test_a_shock_is_the_same_as_scoring_the_changed_file(model):
         Shock(column="debt", kind="add", amount=5),
         Shock(column="income", kind="percent", amount=-10),
     )
+    exposure = Exposure(column="income", loss_rate=0.5)
     scenarios = [
-        Scenario(name="squeeze", shocks=shocks, segment=("job", "nurse")),
+        Scenario(name="squeeze", shocks=shocks, segment=("job", "nurse"), exposure=exposure),
         Scenario(name="clerks", shocks=(Shock(column="job", kind="set", amount="clerk"),)),
     ]
-    base, squeeze, clerks = responses(
-        model, FRAME, scenarios, Exposure(column="income", loss_rate=0.5)
-    )
+    books = responses(model, FRAME, scenarios)
+    (base, squeeze), (_, clerks) = books[exposure], books[None]
+    assert clerks.loss is None
     nurses = FRAME["job"] == "nurse"
     changed = FRAME.assign(
         debt=FRAME["debt"] + 5 * nurses, income=FRAME["income"] * (1 - 0.1 * nurses)

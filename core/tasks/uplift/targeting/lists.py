@@ -56,9 +56,14 @@ def plan_finding(plan: TreatmentPlan) -> str:
     outcome = plan.outcome(plan.basis, plan.count)
     who = f"Treating the {plan.count:,} with the highest {plan.basis} of {eligible}"
     if outcome.extra.value is None:
+        why = (
+            "the table has too few comparable rows in each arm"
+            if plan.held_out
+            else "a saved model has no held-out predictions for these rows"
+        )
         return (
             f"The list holds the {plan.count:,} with the highest {plan.basis} of {eligible}. "
-            "It cannot be valued: the table has too few comparable rows in each arm."
+            f"It cannot be valued: {why}."
         )
     extra, net = outcome.extra.text("z,.0f"), outcome.net.text("z,.0f")
     if not (outcome.extra.above_zero or outcome.extra.below_zero):

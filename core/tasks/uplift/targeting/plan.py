@@ -7,7 +7,7 @@ import numpy as np
 
 from ....base.arrays import Flags, Floats, Integers
 from ....data.table import Table
-from ....data.target import class_of_rows
+from ....data.target import Target, class_of_rows
 from ....evaluation.intervals import Estimate
 from ....evaluation.qini import Ranking
 from ..result import UpliftResult
@@ -34,9 +34,16 @@ class Roster:
 
     @classmethod
     def of(cls, result: UpliftResult, table: Table) -> "Roster":
-        evidence, task = result.evidence, result.task
-        assert evidence is not None
+        evidence, task, seed = result.evidence, result.task, result.recipe.seed
         in_run = np.zeros(len(table), dtype=bool)
+        treated, lost = _treated(table, task.treatment), _classes(table, task.outcome) == 0
+        if evidence is None:
+            uplift, risk = result.model.uplift(table.frame), result.model.risk(table.frame)
+            unvalued: dict[Basis, Queue] = {
+                "uplift": Queue.of(uplift, ~in_run, EffectByRank.unknown(), seed),
+                "risk": Queue.of(risk, ~in_run, EffectByRank.unknown(), seed),
+            }
+            return cls(uplift[None], uplift, risk, in_run, treated, lost, unvalued)
         in_run[evidence.rows] = True
         repeats, risk = np.empty((len(evidence.repeats), len(table))), np.empty(len(table))
         repeats[:, evidence.rows] = evidence.repeats
@@ -52,24 +59,34 @@ class Roster:
             by_rank = EffectByRank.of(
                 evidence.held_out, ranking, evidence.judged_groups, comparable
             )
-            return Queue.of(scores, in_run, by_rank, result.recipe.seed)
+            return Queue.of(scores, in_run, by_rank, seed)
 
-        arm_is_given = table.frame[table.column(task.treatment.column)].notna().to_numpy()
-        return cls(
-            repeats,
-            uplift,
-            risk,
-            in_run,
-            treated=arm_is_given & (class_of_rows(table, task.treatment) != 0),
-            lost=class_of_rows(table, task.outcome) == 0,
-            queues={
-                "uplift": queue(uplift, evidence.ranking),
-                "risk": queue(risk, evidence.by_risk),
-            },
-        )
+        queues: dict[Basis, Queue] = {
+            "uplift": queue(uplift, evidence.ranking),
+            "risk": queue(risk, evidence.by_risk),
+        }
+        return cls(repeats, uplift, risk, in_run, treated, lost, queues)
+
+    @property
+    def held_out(self) -> bool:
+        """False for a saved model, which has no held-out predictions to value a plan by."""
+        return bool(self.in_run.any())
 
     def eligible(self, with_treated: bool = False, with_lost: bool = False) -> Flags:
         return (~self.treated | with_treated) & (~self.lost | with_lost)
+
+
+def _classes(table: Table, target: Target) -> Integers:
+    """A table for a saved model need not say what became of anyone."""
+    if target.column not in table.columns:
+        return np.full(len(table), -1)
+    return class_of_rows(table, target)
+
+
+def _treated(table: Table, treatment: Target) -> Flags:
+    if treatment.column not in table.columns:
+        return np.zeros(len(table), dtype=bool)
+    return np.asarray(table.frame[treatment.column].notna() & (_classes(table, treatment) != 0))
 
 
 @dataclass(frozen=True)
@@ -86,6 +103,7 @@ class TreatmentPlan:
     queues: dict[Basis, Queue]  # of the eligible
     worth_treating: int  # by predicted uplift, if there were no limit
     count: int
+    held_out: bool = True
 
     @classmethod
     def of(
@@ -95,7 +113,7 @@ class TreatmentPlan:
         queues = {name: queue.only(eligible) for name, queue in roster.queues.items()}
         worth = stakes.worth_treating(roster.uplift[eligible])
         count = min(most, worth if basis == "uplift" else len(queues[basis]))
-        return cls(basis, stakes, queues, worth, count)
+        return cls(basis, stakes, queues, worth, count, roster.held_out)
 
     @property
     def eligible(self) -> Integers:

@@ -45,6 +45,10 @@ class EffectByRank:
             estimable[band] = comparable and 0 < treated[rows].sum() < len(rows)
         return cls(effects, errors @ errors.T, estimable)
 
+    @classmethod
+    def unknown(cls) -> "EffectByRank":
+        return cls(np.zeros(1), np.zeros((1, 1)), np.zeros(1, dtype=bool))
+
     def total(self, places: Floats) -> Estimate:
         """Extra good outcomes from treating people who stand at these places, from 0 to 1."""
         count = len(self.effects)
