@@ -5,9 +5,9 @@ from flaml import AutoML
 from sklearn.metrics import roc_auc_score
 
 from risklift.core.data.splits import Split, outer_folds
-from risklift.core.engine.fitting import fit_stage
+from risklift.core.engine.fitting import fit_pipeline
+from risklift.core.engine.pipeline import Pipeline
 from risklift.core.engine.run import experiment_on
-from risklift.core.engine.stage import Stage
 
 from .common import PUBLIC, heading, public_recipe, row, timed
 
@@ -20,7 +20,7 @@ def main():
         cases = experiment_on(recipe, table).dataset
         (fold,) = outer_folds(cases, Split(kind="hold-out"), 0)
         training, test = cases.take(fold.train), cases.take(fold.test)
-        fitted, seconds = timed(fit_stage, training, Stage(), 0)
+        fitted, seconds = timed(fit_pipeline, training, Pipeline(), 0)
         # FLAML's boosters refuse some characters in names.
         frames = [
             one.frame.set_axis(range(one.frame.shape[1]), axis=1)

@@ -45,7 +45,7 @@ def public_recipe(name):
     table = public_table(name)
     target = resolve_target(table, column, [event], non_events)
     recipe = with_roles(Recipe(task=RiskTask(target=target)), table)
-    if any(role.giveaway for role in recipe.roles.values()):
+    if any(role.leaks for role in recipe.roles.values()):
         suspects = checklist(table, target, recipe.roles)
         ticked = [suspect.column for suspect in suspects if suspect.ticked]
         recipe = recipe.but(roles=apply_checklist(recipe.roles, suspects, ticked))

@@ -12,9 +12,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from risklift.core.data.splits import Split, outer_folds
-from risklift.core.engine.fitting import fit_stage
+from risklift.core.engine.fitting import fit_pipeline
+from risklift.core.engine.pipeline import Choice, Pipeline
 from risklift.core.engine.run import experiment_on, run
-from risklift.core.engine.stage import Choice, Stage
 from risklift.core.use import editing
 from risklift.core.use.changes import find_changes
 
@@ -22,9 +22,9 @@ from .common import heading, public_recipe, row, timed
 
 
 def our_card(training, frame):
-    return fit_stage(training, Stage(model=Choice(name="scorecard")), 0).classifier.probabilities(
-        frame
-    )
+    return fit_pipeline(
+        training, Pipeline(model=Choice(name="scorecard")), 0
+    ).classifier.probabilities(frame)
 
 
 def their_card(training, frame):

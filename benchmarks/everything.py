@@ -17,8 +17,8 @@ from streamlit.runtime.pages_manager import PagesManager
 from risklift.core.classroom.contrasts import DEMONSTRATIONS
 from risklift.core.classroom.lessons import LESSONS
 from risklift.core.data.samples import SAMPLES
+from risklift.core.engine.pipeline import Choice, Pipeline
 from risklift.core.engine.run import run
-from risklift.core.engine.stage import Choice, Stage
 from risklift.core.engine.waiting import expected_seconds
 from risklift.core.jobs.calls import run_demonstration, run_lesson, run_recipe
 from risklift.core.methods.balance.catalogue import SAMPLERS
@@ -165,17 +165,17 @@ def methods():
         foretold = expected_seconds(recipe_of(projects[1]), projects[1].table)
         row(title, *(f"{each:.1f}" for each in seconds), f"{foretold:.0f}")
 
-    logistic = Stage(model=Choice(name="logistic"))
+    logistic = Pipeline(model=Choice(name="logistic"))
     for step, catalogue in {"model": MODELS, "selector": SELECTORS, "sampler": SAMPLERS}.items():
         for name in catalogue.names("risk"):
             if name != "none":
-                stage = logistic.but(**{step: Choice(name=name)})
-                time_all(f"{step} `{name}`", "risk", stage=stage)
+                pipeline = logistic.but(**{step: Choice(name=name)})
+                time_all(f"{step} `{name}`", "risk", pipeline=pipeline)
     for name in UPLIFT_METHODS.names("uplift"):
         time_all(f"uplift `{name}`", "uplift", method=Choice(name=name))
     for name in SELECTORS.names("uplift")[1:]:
-        stage = projects[0].uplift.stage.but(selector=Choice(name=name))
-        choices = {"method": Choice(name="auto"), "stage": stage}
+        pipeline = projects[0].uplift.pipeline.but(selector=Choice(name=name))
+        choices = {"method": Choice(name="auto"), "pipeline": pipeline}
         time_all(f"uplift `auto` with `{name}`", "uplift", **choices)
 
 

@@ -5,8 +5,8 @@ import sys
 from risklift.core.data.splits import Split
 from risklift.core.engine.compare import compare
 from risklift.core.engine.grid import Grid
+from risklift.core.engine.pipeline import Choice, Pipeline
 from risklift.core.engine.run import run
-from risklift.core.engine.stage import Choice, Stage
 from risklift.core.methods.balance.catalogue import SAMPLERS
 from risklift.core.methods.selection.catalogue import SELECTORS
 from risklift.core.present.tables import variant_name
@@ -55,10 +55,10 @@ def samplers():
         cells = compared(
             name, Split(kind="hold-out"), samplers=choices(*SAMPLERS.names("risk")), models=models
         ).cells
-        labels = list(dict.fromkeys(cell.stage.steps()[-1] for cell in cells))
+        labels = list(dict.fromkeys(cell.pipeline.steps()[-1] for cell in cells))
         heading(name, *labels)
         texts = {
-            (variant_name(c.stage), c.stage.steps()[-1]): c.error
+            (variant_name(c.pipeline), c.pipeline.steps()[-1]): c.error
             or f"{marked(c, 'auc')} / {marked(c, 'f1')}"
             for c in cells
         }
@@ -77,7 +77,7 @@ def networks():
             *(f"{cell.metrics['auc'].value:.3f} in {cell.seconds:.1f} s a fold" for cell in cells),
         )
     project = Project.suggested(table_of(loan_book(83_732)))
-    project.risk = project.risk.but(stage=Stage(model=Choice(name="dqn")))
+    project.risk = project.risk.but(pipeline=Pipeline(model=Choice(name="dqn")))
     print(
         "\nA whole `dqn` run on 83,732 × 22 takes "
         f"{timed(run, project.risk_recipe(), project.table)[1]:.1f} s."

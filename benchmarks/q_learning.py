@@ -21,9 +21,9 @@ from threadpoolctl import threadpool_limits
 from benchmarks.common import heading, row, table_of, timed
 from risklift.core.data.preparation import Preparation
 from risklift.core.data.target import Target
+from risklift.core.engine.pipeline import Choice, Pipeline
 from risklift.core.engine.recipe import Recipe, with_roles
 from risklift.core.engine.run import run
-from risklift.core.engine.stage import Choice, Stage
 from risklift.core.methods.selection.base import Selector
 from risklift.core.methods.selection.q_learning import QLearningSelector
 from risklift.core.tasks.risk.task import RiskTask
@@ -84,7 +84,7 @@ def fsr_subsets(seconds, seed):
         )
         # With its default forest it would not finish one episode in the time.
         model = make_pipeline(encoder, LogisticRegression(solver="newton-cholesky"))
-        frame = problem.cases.features.reset_index(drop=True)
+        frame = problem.dataset.features.reset_index(drop=True)
         deadline = time.perf_counter() + seconds
         np.random.seed(seed)  # noqa: NPY002 (FSRLearning draws from the global generator)
         with (
@@ -96,7 +96,9 @@ def fsr_subsets(seconds, seed):
             contextlib.redirect_stdout(io.StringIO()),
         ):
             search = FeatureSelectorRL(frame.shape[1], nb_iter=10**6)
-            (*_, weakest_first), _ = search.fit_predict(frame, problem.cases.outcome.labels, model)
+            (*_, weakest_first), _ = search.fit_predict(
+                frame, problem.dataset.outcome.labels, model
+            )
         return [weakest_first[cut:].tolist() for cut in range(frame.shape[1])]
 
     return propose
@@ -106,7 +108,7 @@ def whole_run():
     table = table_of(credit_buckets(STUDY_ROWS).drop(columns="repayment"))
     task = RiskTask(
         target=Target(column="credit_limit", classes=tuple(BUCKET_SHARES)),
-        stage=Stage(selector=Choice(name="q-learning"), model=Choice(name="logistic")),
+        pipeline=Pipeline(selector=Choice(name="q-learning"), model=Choice(name="logistic")),
     )
     recipe = with_roles(Recipe(task=task), table)
     # The study uses all 17 columns, protected ones too.

@@ -26,9 +26,9 @@ from risklift.core.data.splits import Split, outer_folds
 from risklift.core.data.target_choice import resolve_target
 from risklift.core.engine.compare import compare
 from risklift.core.engine.grid import Grid
+from risklift.core.engine.pipeline import Choice
 from risklift.core.engine.recipe import Recipe, with_roles
 from risklift.core.engine.run import experiment_on
-from risklift.core.engine.stage import Choice
 from risklift.core.methods.models.catalogue import MODELS
 from risklift.core.tasks.risk.task import RiskTask
 from risklift.sample_data.loans import loan_book
@@ -86,9 +86,9 @@ def main(rows):
     heading("Sampler", "Model", "AUC", "Peer's AUC", "Gap", "Seconds", "Peer's seconds")
     gaps, peer_seconds = {}, 0.0
     for cell in comparison.cells:
-        names = cell.stage.sampler.name, cell.stage.model.name
+        names = cell.pipeline.sampler.name, cell.pipeline.model.name
         if cell.error:
-            sys.exit(f"{cell.stage.describe()}: {cell.error}")
+            sys.exit(f"{cell.pipeline.describe()}: {cell.error}")
         ours = cell.metrics["auc"].value
         theirs, taken = timed(peer_auc, training, test, *names)
         gaps[" + ".join(names)] = ours - theirs

@@ -21,9 +21,9 @@ from benchmarks.common import heading, public_table, row, table_of, timed
 from risklift.core.data.dataset import Classes, Dataset
 from risklift.core.data.preparation import Preparation
 from risklift.core.data.target import Target
+from risklift.core.engine.pipeline import Choice, Pipeline
 from risklift.core.engine.recipe import Recipe
 from risklift.core.engine.run import run
-from risklift.core.engine.stage import Choice, Stage
 from risklift.core.methods.selection.base import selection_folds
 from risklift.core.methods.selection.catalogue import SELECTORS
 from risklift.core.tasks.risk.task import RiskTask
@@ -128,7 +128,7 @@ def whole_hybrid_run():
     table = table_of(frame.round(3).assign(bad=y))
     task = RiskTask(
         target=Target(column="bad", events=("1",), non_events=("0",)),
-        stage=Stage(selector=Choice(name="hybrid"), model=Choice(name="logistic")),
+        pipeline=Pipeline(selector=Choice(name="hybrid"), model=Choice(name="logistic")),
     )
     _, seconds = timed(run, Recipe(task=task), table)
     # The peak of this whole process so far, which Linux gives in kilobytes.

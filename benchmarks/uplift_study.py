@@ -3,8 +3,8 @@
 from risklift.core.data.target import OUTCOME, TREATMENT
 from risklift.core.data.target_choice import resolve_target
 from risklift.core.engine.compare import compare
+from risklift.core.engine.pipeline import Choice
 from risklift.core.engine.recipe import Recipe
-from risklift.core.engine.stage import Choice
 from risklift.core.tasks.uplift.study_grid import study_grid
 from risklift.core.tasks.uplift.task import UpliftTask
 

@@ -13,7 +13,7 @@ from risklift.core.data.roles import features
 from risklift.core.data.splits import k_folds
 from risklift.core.data.target import label_rows
 from risklift.core.engine.folds import Trial
-from risklift.core.engine.stage import Choice
+from risklift.core.engine.pipeline import Choice
 from risklift.core.evaluation.qini import Ranking, mean_of
 from risklift.core.methods.uplift.nuisance import Nuisance
 from risklift.core.methods.uplift.nuisance_models import fit_nuisance
@@ -56,7 +56,7 @@ def trial(cases, seed):
             *(held_out_uplift(cases, Trial(fold, seed, 1), task) for fold in judged)
         )
         supported.append(not judge(nuisance.take(rows), ranking, cases.groups[rows], False).doubts)
-    effect = mean_of(nuisance.effects(), cases.groups)
+    effect = mean_of(nuisance.doubly_robust_scores(), cases.groups)
     return [*supported, effect.low < 0 < effect.high]
 
 

@@ -55,15 +55,15 @@ with st.expander("Options"):
     first, second = st.columns(2)
     with first:
         about = "Every selector keeps these, here and on the Models page."
-        forced_in = some_of("Force in", "forced in", risk.stage.forced_in, names, help=about)
+        forced_in = some_of("Force in", "forced in", risk.pipeline.forced_in, names, help=about)
     with second:
         about = "No model sees these, here or on the Models page."
         free = [name for name in names if name not in forced_in]
-        forced_out = some_of("Force out", "forced out", risk.stage.forced_out, free, help=about)
+        forced_out = some_of("Force out", "forced out", risk.pipeline.forced_out, free, help=about)
     settings.split_options(project)
     selectors = methods_options("compared selectors", selectors, SELECTORS)
 project.risk = risk = risk.but(
-    stage=risk.stage.but(forced_in=forced_in, forced_out=forced_out),
+    pipeline=risk.pipeline.but(forced_in=forced_in, forced_out=forced_out),
     selectors=compared.but(grid=compared.grid.but(selectors=selectors, models=(model,))),
 )
 with beside:
@@ -80,7 +80,7 @@ display.answer(tables.selection_finding(comparison))
 display.grid(tables.selector_rows(comparison))
 st.caption(
     for_markdown(
-        f"Judged with {comparison.cells[0].stage.steps()[-1]}. Mistakes are for one repeat, at "
+        f"Judged with {comparison.cells[0].pipeline.steps()[-1]}. Mistakes are for one repeat, at "
         "a cut-off chosen on training rows. "
         f"Each selector is refitted inside every training fold of {comparison.split}, dealt "
         f"{counted(comparison.repeats, 'time')}. Stability is the mean Jaccard similarity of the "
@@ -97,13 +97,15 @@ with picker:
 with beside:
     pressed = button("Use it on the Models page", type="primary")
 if pressed:
-    stage = risk.stage.but(selector=cell.stage.selector, max_features=cell.stage.max_features)
-    project.risk = risk.but(stage=stage)
+    pipeline = risk.pipeline.but(
+        selector=cell.pipeline.selector, max_features=cell.pipeline.max_features
+    )
+    project.risk = risk.but(pipeline=pipeline)
     open_tab(Tabs.MODELS, "One model")
     st.switch_page("pages/models.py")
 
 titles = ["Columns by selector", "Score against size", "Why columns were dropped"]
-titles += ["How Q-learning searched"] * (cell.stage.selector.name == "q-learning")
+titles += ["How Q-learning searched"] * (cell.pipeline.selector.name == "q-learning")
 by_selector, by_size, reasons, *search = lazy_tabs(Tabs.FEATURES, titles)
 selecting = [one for one in cells.values() if one.traces[0].sizes]
 if by_selector.open and selecting:

@@ -40,9 +40,9 @@ with st.expander("Method and options"):
         now = now.but(
             method=method("Method", "uplift method", now.method, UPLIFT_METHODS, "uplift")
         )
-    stage = settings.stage_steps("uplift", now.stage, "uplift", now.has_classifier)
-    stage = settings.stage_options("uplift", stage, "uplift", now.has_classifier)
-    project.uplift = now.but(stage=stage)
+    pipeline = settings.pipeline_steps("uplift", now.pipeline, "uplift", now.has_classifier)
+    pipeline = settings.pipeline_options("uplift", pipeline, "uplift", now.has_classifier)
+    project.uplift = now.but(pipeline=pipeline)
     settings.split_options(project, "uplift")
 
 models, grids = project.uplift_models, project.uplift_grids

@@ -5,8 +5,8 @@ import pandas as pd
 
 from risklift.core.data.reading.read import read_table
 from risklift.core.data.target import Target
+from risklift.core.engine.pipeline import Choice, Pipeline
 from risklift.core.engine.recipe import Recipe
-from risklift.core.engine.stage import Choice, Stage
 from risklift.core.tasks.risk.task import RiskTask
 from risklift.core.tasks.uplift.task import UpliftTask
 
@@ -59,16 +59,16 @@ def staff(rows=2000, seed=0, effect=lambda x: 0.25 * np.sign(x), steering=0.0, t
     return frame, truth
 
 
-def stage(model="logistic", selector="none", sampler="none", **more):
+def pipeline(model="logistic", selector="none", sampler="none", **more):
     steps = {"model": model, "selector": selector, "sampler": sampler}
     chosen = {
         step: Choice(name=one) if isinstance(one, str) else one for step, one in steps.items()
     }
-    return Stage(**chosen, **more)
+    return Pipeline(**chosen, **more)
 
 
 def risk_recipe(model="logistic", target=BAD, selector="none", sampler="none", **more):
-    return Recipe(task=RiskTask(target=target, stage=stage(model, selector, sampler)), **more)
+    return Recipe(task=RiskTask(target=target, pipeline=pipeline(model, selector, sampler)), **more)
 
 
 def uplift_recipe(
@@ -79,6 +79,6 @@ def uplift_recipe(
         treatment=COACHED,
         randomised=randomised,
         method=Choice(name=method),
-        stage=stage(model, selector, sampler),
+        pipeline=pipeline(model, selector, sampler),
     )
     return Recipe(task=task, **more)

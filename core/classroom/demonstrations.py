@@ -19,9 +19,9 @@ from ..data.reading.read import read_table
 from ..data.roles import features, suggest_roles
 from ..data.samples import sample_named
 from ..data.target import Target, label_rows
+from ..engine.pipeline import Choice
 from ..engine.recipe import Recipe
 from ..engine.run import run
-from ..engine.stage import Choice
 from ..evaluation.intervals import Bootstrap, Estimate
 from ..evaluation.metrics import Predictions, estimates, measure
 from ..evaluation.qini import Ranking, qini
@@ -102,7 +102,7 @@ def confounded_treatment(seed: int) -> list[Contrast]:
         1 - share
     )
     unused = np.zeros(len(test))
-    raw = Nuisance(mentored[test], stayed[test], unused, unused, unused).raw_effects()
+    raw = Nuisance(mentored[test], stayed[test], unused, unused, unused).raw_scores()
 
     frame = pd.DataFrame(X, columns=["ability", "pay", "tenure", "commute"]).assign(
         mentored=mentored, stayed=stayed

@@ -29,7 +29,7 @@ def _cell(comparison: Comparison[Cell], name: str) -> Cell:
     return next(
         cell
         for cell in comparison.cells
-        if name in (cell.stage.selector.name, cell.stage.model.name)
+        if name in (cell.pipeline.selector.name, cell.pipeline.model.name)
     )
 
 

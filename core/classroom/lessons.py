@@ -7,8 +7,8 @@ from typing import Literal
 from ..data.samples import Sample, sample_named
 from ..data.splits import Split
 from ..engine.grid import Grid
+from ..engine.pipeline import Choice, Pipeline
 from ..engine.recipe import Recipe
-from ..engine.stage import Choice, Stage
 from ..project.project import Project
 from ..project.settings import choices
 from ..tasks.risk.task import RiskTask
@@ -70,14 +70,14 @@ def _buckets_then_risk(project: Project) -> list[Recipe]:
     bucket = project.risk.bucket
     assert bucket.target is not None
     agent = Choice(name="q-learning", options={"episodes": 20})
-    stage = Stage(selector=agent, model=Choice(name="logistic"))
+    pipeline = Pipeline(selector=agent, model=Choice(name="logistic"))
     selecting = project.selection_recipe().but(task=RiskTask(target=bucket.target))
-    project.risk = project.risk.but(stage=stage, bucket=bucket.but(stage=stage))
+    project.risk = project.risk.but(pipeline=pipeline, bucket=bucket.but(pipeline=pipeline))
     return [selecting, project.risk_recipe()]
 
 
 def _grid_and_model(project: Project) -> list[Recipe]:
-    project.risk = project.risk.but(stage=Stage(model=project.risk.models.grid.models[0]))
+    project.risk = project.risk.but(pipeline=Pipeline(model=project.risk.models.grid.models[0]))
     return [project.grid_recipe(), project.risk_recipe()]
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..base.errors import UserError, counted, quoted
 from ..base.values import Value
-from .leakage.giveaways import find_giveaways
+from .leakage.single_columns import find_leaks
 from .names import protected_trait
 from .table import Column, Table
 from .target import Target
@@ -19,7 +19,7 @@ Role = Literal["target", "feature", "treatment", "id", "audit", "ignored"]
 class ColumnRole(Value):
     role: Role
     reason: str = ""
-    giveaway: bool = False  # set aside because it gives the answer away
+    leaks: bool = False  # set aside because it gives the answer away
     confirmed: bool = False  # the user has said that it is known when deciding
 
 
@@ -39,12 +39,12 @@ def suggest_roles(
     if target:
         name = table.column(target.column)
         roles[name] = ColumnRole(role="target", reason="It is what is to be predicted.")
-        for name, evidence in find_giveaways(table, target, features(roles)).items():
+        for name, evidence in find_leaks(table, target, features(roles)).items():
             reason = f"It gives the answer away: {evidence}."
-            roles[name] = ColumnRole(role="ignored", reason=reason, giveaway=True)
+            roles[name] = ColumnRole(role="ignored", reason=reason, leaks=True)
     if treatment:
         # It may be what decided the treatment, and then dropping it would hide the confounding.
-        for name in find_giveaways(table, treatment, features(roles)):
+        for name in find_leaks(table, treatment, features(roles)):
             reason = "It shows who was treated; ignore it if it was recorded after the treatment."
             roles[name] = ColumnRole(role="feature", reason=reason)
     # Audit columns go first, so that a copy of one under another name is not used instead.
@@ -97,7 +97,7 @@ def role_notes(roles: Mapping[str, ColumnRole]) -> list[str]:
     for name, role in roles.items():
         if role.role in ("id", "audit", "ignored"):
             action = "Kept for audit only" if role.role == "audit" else "Set aside"
-            reason = "It gives the answer away." if role.giveaway else role.reason
+            reason = "It gives the answer away." if role.leaks else role.reason
             groups[action, reason].append(name)
     notes = []
     for (action, reason), names in groups.items():

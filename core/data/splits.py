@@ -45,16 +45,16 @@ class Fold:
     test: Integers
 
 
-def outer_folds(cases: AnyDataset, split: Split, seed: int) -> list[Fold]:
-    split = split.settled(len(cases))
+def outer_folds(dataset: AnyDataset, split: Split, seed: int) -> list[Fold]:
+    split = split.settled(len(dataset))
     if split.kind == "k-fold":
-        folds = k_folds(cases, split.folds, seed)
+        folds = k_folds(dataset, split.folds, seed)
     elif split.kind == "hold-out":
-        folds = [_cut(_shuffled_places(cases, seed), split.test_share)]
+        folds = [_cut(_shuffled_places(dataset, seed), split.test_share)]
     else:
-        folds = [_cut(_dated_places(cases), split.test_share)]
+        folds = [_cut(_dated_places(dataset), split.test_share)]
     held_out = np.concatenate([fold.test for fold in folds])
-    if not (_covers(cases, held_out, 1) and all(_covers(cases, f.train, 2) for f in folds)):
+    if not (_covers(dataset, held_out, 1) and all(_covers(dataset, f.train, 2) for f in folds)):
         remedy = "split at random instead" if split.kind == "date" else "add rows or merge classes"
         raise UserError(
             f"A class has too few distinct rows to both train and test on with "
@@ -63,26 +63,26 @@ def outer_folds(cases: AnyDataset, split: Split, seed: int) -> list[Fold]:
     return folds
 
 
-def inner_folds(cases: AnyDataset, seed: int) -> list[Fold]:
+def inner_folds(dataset: AnyDataset, seed: int) -> list[Fold]:
     """Folds of the training rows, for calibration, stacking, early stopping and cut-offs."""
-    if cases.dates is not None:
-        fold = _cut(_dated_places(cases), 0.25)
-        if _covers(cases, fold.train, 2) and _covers(cases, fold.test, 2):
+    if dataset.dates is not None:
+        fold = _cut(_dated_places(dataset), 0.25)
+        if _covers(dataset, fold.train, 2) and _covers(dataset, fold.test, 2):
             return [fold]
         note("Tuning used random folds, as a class is missing from the early or the late rows.")
-    plenty = len(cases) > INNER_FOLDS_UP_TO and cases.strata.sizes().min() >= PLENTY_OF_A_CLASS
-    if plenty or len(cases) > 10 * INNER_FOLDS_UP_TO:
-        folds = [_cut(_shuffled_places(cases, seed), 0.25)]
+    plenty = len(dataset) > INNER_FOLDS_UP_TO and dataset.strata.sizes().min() >= PLENTY_OF_A_CLASS
+    if plenty or len(dataset) > 10 * INNER_FOLDS_UP_TO:
+        folds = [_cut(_shuffled_places(dataset, seed), 0.25)]
     else:
-        folds = k_folds(cases, INNER_FOLDS, seed)
-    folds = [fold for fold in folds if _covers(cases, fold.train, 1)]
+        folds = k_folds(dataset, INNER_FOLDS, seed)
+    folds = [fold for fold in folds if _covers(dataset, fold.train, 1)]
     if not folds:
         raise UserError("A class has too few distinct rows to learn; add rows or merge classes.")
     return folds
 
 
-def k_folds(cases: AnyDataset, count: int, seed: int) -> list[Fold]:
-    numbers = (_shuffled_places(cases, seed) * count).astype(int)
+def k_folds(dataset: AnyDataset, count: int, seed: int) -> list[Fold]:
+    numbers = (_shuffled_places(dataset, seed) * count).astype(int)
     return [
         Fold(np.flatnonzero(numbers != number), np.flatnonzero(numbers == number))
         for number in np.unique(numbers)
@@ -96,14 +96,14 @@ def sample_rows(count: int, most: int, seed: int = 0) -> Integers:
     return np.sort(np.random.default_rng(seed).choice(count, most, replace=False))
 
 
-def _shuffled_places(cases: AnyDataset, seed: int) -> Floats:
+def _shuffled_places(dataset: AnyDataset, seed: int) -> Floats:
     """Each row's place from 0 to 1 in a shuffle of its class; duplicates share one place.
 
     scikit-learn's StratifiedGroupKFold loops over groups, which takes minutes on large tables.
     """
-    groups, _ = pd.factorize(cases.groups)
+    groups, _ = pd.factorize(dataset.groups)
     sizes = np.bincount(groups)
-    classes = cases.strata.labels[np.unique(groups, return_index=True)[1]]
+    classes = dataset.strata.labels[np.unique(groups, return_index=True)[1]]
     shuffle = np.random.default_rng(seed).permutation(len(sizes))
     places = np.zeros(len(sizes))
     for label in np.unique(classes):
@@ -113,10 +113,10 @@ def _shuffled_places(cases: AnyDataset, seed: int) -> Floats:
     return places[groups]
 
 
-def _dated_places(cases: AnyDataset) -> Floats:
-    if cases.dates is None:
+def _dated_places(dataset: AnyDataset) -> Floats:
+    if dataset.dates is None:
         raise UserError("A split by date needs a date column; choose one.")
-    first_seen = pd.Series(cases.dates).groupby(cases.groups).transform("min")
+    first_seen = pd.Series(dataset.dates).groupby(dataset.groups).transform("min")
     return first_seen.rank(pct=True).to_numpy(dtype=float)
 
 
@@ -125,5 +125,5 @@ def _cut(places: Floats, test_share: float) -> Fold:
     return Fold(np.flatnonzero(~held_out), np.flatnonzero(held_out))
 
 
-def _covers(cases: AnyDataset, rows: Integers, least: int) -> bool:
-    return bool(cases.strata.take(rows).sizes().min() >= least)
+def _covers(dataset: AnyDataset, rows: Integers, least: int) -> bool:
+    return bool(dataset.strata.take(rows).sizes().min() >= least)

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from ..base.values import Value
 from ..evaluation.intervals import Estimate
 from ..evaluation.metrics import Metric
-from .stage import Stage
+from .pipeline import Pipeline
 from .task import Task
 
 CHANNEL = "comparison"  # where the cells so far are published
@@ -24,8 +24,8 @@ class Cell(Value):
     notes: list[str] = []
 
     @property
-    def stage(self) -> Stage:
-        return self.task.stage
+    def pipeline(self) -> Pipeline:
+        return self.task.pipeline
 
     @property
     def label(self) -> str:

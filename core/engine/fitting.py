@@ -1,4 +1,4 @@
-"""Fitting a stage to training rows, in three steps whose results several stages can share."""
+"""Fitting a pipeline to training rows, in three steps whose results others can share."""
 
 import time
 from collections.abc import Callable
@@ -22,7 +22,7 @@ from ..methods.models.learning import Learning
 from ..methods.selection.catalogue import SELECTORS
 from ..methods.selection.trace import Trace
 from .model import Classifier
-from .stage import Choice, Stage
+from .pipeline import Choice, Pipeline
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +47,8 @@ class Resampled:
 @dataclass(frozen=True, eq=False)
 class Fitted:
     classifier: Classifier
-    checked_rows: Integers  # the training rows that inner folds held out
-    checked: Floats  # and their probabilities
+    validation_rows: Integers  # the training rows that inner folds held out
+    validation_probabilities: Floats  # and their probabilities
     notes: list[str]
     counts_before: list[int]  # training rows per class
     counts_after: list[int]  # and after resampling
@@ -56,15 +56,15 @@ class Fitted:
     clusters: list[Cluster]
 
 
-def select(training: Labelled, stage: Stage, seed: int) -> Selected:
+def select(training: Labelled, pipeline: Pipeline, seed: int) -> Selected:
     with collecting_notes() as notes:
-        started, choice = time.perf_counter(), stage.selector
+        started, choice = time.perf_counter(), pipeline.selector
         check_weights(training.weights, SELECTORS[choice.name])
-        frame = training.features.drop(columns=list(stage.forced_out), errors="ignore")
+        frame = training.features.drop(columns=list(pipeline.forced_out), errors="ignore")
         if frame.columns.empty:
             raise UserError("Every column is forced out; leave at least one.")
-        forced = tuple(name for name in stage.forced_in if name in frame.columns)
-        limits = {"max_features": stage.max_features, "forced_in": forced}
+        forced = tuple(name for name in pipeline.forced_in if name in frame.columns)
+        limits = {"max_features": pipeline.max_features, "forced_in": forced}
         trace = Trace(kept=list(frame.columns), dropped={})
         if selector := SELECTORS.build(choice.name, choice.options, seed, **limits):
             trace = selector.fit(
@@ -80,7 +80,7 @@ def select(training: Labelled, stage: Stage, seed: int) -> Selected:
                 dropped=trace.dropped | dict.fromkeys(forced_out, "You forced it out.")
             )
         preparation = Preparation.learn(
-            frame.drop(columns=list(trace.dropped), errors="ignore"), stage.binning
+            frame.drop(columns=list(trace.dropped), errors="ignore"), pipeline.binning
         )
         preparation.tell()
     return Selected(preparation, notes, trace, time.perf_counter() - started)
@@ -123,24 +123,24 @@ def balance_of(
     )
 
 
-def fit(resampled: Resampled, stage: Stage, seed: int) -> Fitted:
-    method = MODELS[stage.model.name]
+def fit(resampled: Resampled, pipeline: Pipeline, seed: int) -> Fitted:
+    method = MODELS[pipeline.model.name]
     if resampled.batches.whole.y.max() > 1 and not method.several_classes:
         raise UserError(
             f"{method.label} needs two classes; group the values, or pick another model."
         )
     with collecting_notes() as notes:
-        check_weights(resampled.batches.checked_weights, method)
-        if stage.sampler != stage.sampler_in_use:
-            skipped = SAMPLERS[stage.sampler.name].label
+        check_weights(resampled.batches.validation_row_weights, method)
+        if pipeline.sampler != pipeline.sampler_in_use:
+            skipped = SAMPLERS[pipeline.sampler.name].label
             note(f"{method.label} takes no sampler, so {skipped} was skipped.")
-        built = MODELS.build(stage.model.name, stage.model.options, seed)
+        built = MODELS.build(pipeline.model.name, pipeline.model.options, seed)
         members = built if isinstance(built, list) else [built]
         calibrated = fit_calibrated(members, resampled.batches)
     return Fitted(
-        Classifier(resampled.preparation, calibrated.scorer),
-        resampled.batches.checked_rows,
-        calibrated.checked,
+        Classifier(resampled.preparation, calibrated.predictor),
+        resampled.batches.validation_rows,
+        calibrated.validation_probabilities,
         resampled.notes + notes,
         resampled.batches.counts_before,
         resampled.batches.counts_after,
@@ -152,6 +152,6 @@ def fit(resampled: Resampled, stage: Stage, seed: int) -> Fitted:
     )
 
 
-def fit_stage(training: Labelled, stage: Stage, seed: int) -> Fitted:
-    selected = select(training, stage, seed)
-    return fit(resample(training, selected, stage.sampler_in_use, seed), stage, seed)
+def fit_pipeline(training: Labelled, pipeline: Pipeline, seed: int) -> Fitted:
+    selected = select(training, pipeline, seed)
+    return fit(resample(training, selected, pipeline.sampler_in_use, seed), pipeline, seed)

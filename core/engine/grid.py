@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from ..base.errors import UserError
 from ..base.values import Value
-from .stage import NO_SAMPLER, NO_SELECTOR, Choice, Stage
+from .pipeline import NO_SAMPLER, NO_SELECTOR, Choice, Pipeline
 
 
 class Variant(Value):
@@ -31,13 +31,13 @@ class Grid(Value):
             raise UserError("A grid takes variants, or selectors and samplers; remove one kind.")
         return self
 
-    def stages(self, base: Stage) -> list[Stage]:
+    def pipelines(self, base: Pipeline) -> list[Pipeline]:
         pairs = [(one.selector, one.sampler) for one in self.variants] or product(
             self.selectors or [base.selector], self.samplers or [base.sampler]
         )
-        stages = []
+        pipelines = []
         for (selector, sampler), model in product(pairs, self.models or [base.model]):
-            stage = base.but(selector=selector, sampler=sampler, model=model)
-            limit = base.max_features if stage.selects else None
-            stages.append(stage.but(max_features=limit, sampler=stage.sampler_in_use))
-        return list(dict.fromkeys(stages))
+            pipeline = base.but(selector=selector, sampler=sampler, model=model)
+            limit = base.max_features if pipeline.selects else None
+            pipelines.append(pipeline.but(max_features=limit, sampler=pipeline.sampler_in_use))
+        return list(dict.fromkeys(pipelines))

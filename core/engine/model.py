@@ -11,7 +11,7 @@ from ..base.errors import quoted
 from ..base.reporter import checkpoint, note
 from ..data.preparation import Preparation
 from ..methods.models.card import Card
-from ..methods.models.forms import Scorer, Surrogate, to_probabilities
+from ..methods.models.forms import Predictor, Surrogate, to_probabilities
 from ..methods.models.trees import Trees
 
 ROWS_AT_ONCE = 50_000
@@ -20,22 +20,22 @@ ROWS_AT_ONCE = 50_000
 @dataclass(frozen=True, eq=False)
 class Classifier:
     preparation: Preparation
-    scorer: Scorer
-    surrogate: Surrogate | None = None  # explains a scorer that has no exact SHAP values
+    predictor: Predictor
+    surrogate: Surrogate | None = None  # explains a predictor that has no exact SHAP values
 
     def raw(self, frame: pd.DataFrame) -> Floats:
-        return in_pieces(self.scorer.raw, self.preparation, frame)
+        return in_pieces(self.predictor.raw, self.preparation, frame)
 
     def probabilities(self, frame: pd.DataFrame) -> Floats:
         return to_probabilities(self.raw(frame))
 
     @property
-    def explainer(self) -> Scorer | Trees:
-        return self.surrogate.trees if self.surrogate else self.scorer
+    def explainer(self) -> Predictor | Trees:
+        return self.surrogate.trees if self.surrogate else self.predictor
 
     def without_idle_columns(self) -> "Classifier":
         """A file to be scored need not have the columns to which a scorecard gives no points."""
-        card, names = self.scorer.parts[0], self.preparation.names
+        card, names = self.predictor.parts[0], self.preparation.names
         if not isinstance(card, Card):
             return self
         used = [place for place, one in enumerate(card.characteristics) if one.log_odds.any()]
@@ -43,8 +43,8 @@ class Classifier:
             return self
         idle = [name for place, name in enumerate(names) if place not in used]
         note(f"The scorecard gives no points for {quoted(idle)}, so it does without them.")
-        scorer = replace(self.scorer, parts=(card.only(used),))
-        return Classifier(self.preparation.only([names[place] for place in used]), scorer)
+        predictor = replace(self.predictor, parts=(card.only(used),))
+        return Classifier(self.preparation.only([names[place] for place in used]), predictor)
 
     def explained_raw(self, frame: pd.DataFrame) -> Floats:
         """The score that the contributions lead to: the surrogate's, if there is one."""

@@ -14,7 +14,7 @@ from ..data.target import Target
 from ..evaluation.metrics import Metric
 from ..methods.models.catalogue import MODELS
 from .grid import Grid
-from .stage import Stage
+from .pipeline import Pipeline
 
 
 class Task(Value):
@@ -24,11 +24,11 @@ class Task(Value):
     metrics: ClassVar[Mapping[str, Metric]]
     ranked_by: ClassVar[tuple[str, ...]]  # the headline metric first
 
-    stage: Stage = Stage()
+    pipeline: Pipeline = Pipeline()
 
     @model_validator(mode="after")
     def _known_methods(self) -> Self:
-        self.stage.check(self.kind)
+        self.pipeline.check(self.kind)
         return self
 
     @property
@@ -44,23 +44,23 @@ class Task(Value):
         raise NotImplementedError
 
     def describe(self) -> str:
-        return self.stage.describe()
+        return self.pipeline.describe()
 
     def about(self) -> str:
-        return MODELS[self.stage.model.name].help
+        return MODELS[self.pipeline.model.name].help
 
     def candidates(self, grid: Grid) -> list[Self]:
         """The tasks that a comparison tries, each of which could be run by itself."""
         if grid.methods:
             raise UserError(f"A {self.kind} grid takes no methods; list its models instead.")
-        return [self.but(stage=stage) for stage in grid.stages(self.stage)]
+        return [self.but(pipeline=pipeline) for pipeline in grid.pipelines(self.pipeline)]
 
     def fit_count(self, split: Split, rows: int, comparing: bool) -> int:
         split = split.settled(rows)
         return (split.folds if split.kind == "k-fold" else 1) + (not comparing)
 
     def fit_seconds(self, million_cells: float) -> float:
-        return self.stage.seconds(million_cells)
+        return self.pipeline.seconds(million_cells)
 
 
 def told_apart(target: Target) -> str:

@@ -27,7 +27,7 @@ def as_rows(X: Any, name: str = "X") -> Any:
     return np.array(X, dtype=object) if isinstance(X, list) and rows.dtype.kind == "U" else rows
 
 
-def checked_rows(estimator: BaseEstimator, X: Any, reset: bool) -> Any:
+def validation_rows(estimator: BaseEstimator, X: Any, reset: bool) -> Any:
     """The same, with its columns recorded on the estimator or compared with that record."""
     rows = as_rows(X)
     validate_data(estimator, rows, skip_check_array=True, reset=reset)

@@ -1,7 +1,7 @@
 """A comparison as sentences and rows of plain text."""
 
 from ..engine.comparison import AnyComparison, C, Cell, Comparison
-from ..engine.stage import NO_SAMPLER
+from ..engine.pipeline import NO_SAMPLER
 from .tables import Rows, figure_text
 
 _ONLY_IF_ASKED = ("mcc", "g_mean")  # a leaderboard has room for four figures
@@ -10,7 +10,7 @@ _ONLY_IF_ASKED = ("mcc", "g_mean")  # a leaderboard has room for four figures
 def simplest_of_the_best(comparison: Comparison[C], metric: str) -> C:
     """Of the cells that cannot be told from the leader, the best of those with fewest steps."""
     ties = [cell for cell in comparison.ranked(metric) if cell.ties_for_the_lead(metric)]
-    return min(ties, key=lambda cell: len(cell.stage.steps()))
+    return min(ties, key=lambda cell: len(cell.pipeline.steps()))
 
 
 def comparison_finding(comparison: AnyComparison, metric: str) -> str:
@@ -27,7 +27,7 @@ def comparison_finding(comparison: AnyComparison, metric: str) -> str:
         return f"{opening}."
     if ties:
         simplest = simplest_of_the_best(comparison, metric)
-        needless = best.stage.sampler != NO_SAMPLER == simplest.stage.sampler
+        needless = best.pipeline.sampler != NO_SAMPLER == simplest.pipeline.sampler
         rest = f"{ties} of the other {len(ranked) - 1}" if ranked[2:] else "the other"
         balancing = ", so balancing has not clearly helped" * needless
         return f"{opening}, but {rest} cannot be told from it{balancing}."

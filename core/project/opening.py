@@ -132,7 +132,7 @@ def _columns_of(recipe: Recipe) -> list[str]:
     named = [one.column for one in task.answers] + features(recipe.roles)
     made = None
     if isinstance(task, RiskTask):
-        named += [*task.stage.forced_in, *task.stage.forced_out]
+        named += [*task.pipeline.forced_in, *task.pipeline.forced_out]
         if task.first:
             named, made = [*named, task.first.target.column], task.first.column
         if task.matured:

@@ -14,9 +14,9 @@ from ..data.table import Table
 from ..data.target import OUTCOME, TREATMENT, Target, label_rows
 from ..data.target_choice import suggest_target, suggest_treatment, suggest_values
 from ..engine.comparison import CHANNEL, AnyComparison, Cell
+from ..engine.pipeline import Pipeline
 from ..engine.recipe import Recipe
 from ..engine.result import Result
-from ..engine.stage import Stage
 from ..engine.task import Task
 from ..evaluation.thresholds import ThresholdRule
 from ..tasks.risk.cell import RiskComparison
@@ -135,8 +135,8 @@ class Project:
             chosen = ColumnRole(role=role, reason="You chose this.")
             if role == "feature":
                 chosen = with_overrides(self.table, {column: chosen}, [], [column])[column]
-            elif self.roles()[column].giveaway:
-                chosen = chosen.but(giveaway=True)
+            elif self.roles()[column].leaks:
+                chosen = chosen.but(leaks=True)
             own[column] = chosen
             self._not_the_treatment(column)
         self.shared = self.shared.but(roles=own)
@@ -192,17 +192,17 @@ class Project:
         return self._comparison_recipe(self.risk.selectors, Binning())
 
     def grid_recipe(self) -> Recipe:
-        return self._comparison_recipe(self.risk.models, self.risk.stage.binning)
+        return self._comparison_recipe(self.risk.models, self.risk.pipeline.binning)
 
     def _comparison_recipe(self, compared: GridSettings, binning: Binning) -> Recipe:
-        recipe, own = self.risk_recipe(), self.risk.stage
-        stage = Stage(
+        recipe, own = self.risk_recipe(), self.risk.pipeline
+        pipeline = Pipeline(
             max_features=compared.max_features,
             forced_in=own.forced_in,
             forced_out=own.forced_out,
             binning=binning,
         )
-        return recipe.but(task=recipe.task.but(stage=stage), grid=compared.grid)
+        return recipe.but(task=recipe.task.but(pipeline=pipeline), grid=compared.grid)
 
     def uplift_recipe(self) -> Recipe:
         return self._uplift_recipe(self.uplift)
@@ -272,7 +272,7 @@ class Project:
 
     def use_cell(self, run: Run[RiskComparison], cell: Cell) -> None:
         self._check_own(run, self.model_grids)
-        self.risk = self.risk.with_cell(cell.stage, run.recipe.task.stage)
+        self.risk = self.risk.with_cell(cell.pipeline, run.recipe.task.pipeline)
 
     def _revise(self, run: Run[RiskResult], task: RiskTask) -> None:
         self._check_own(run, self.risk_models)

@@ -12,7 +12,7 @@ from ..data.splits import Split
 from ..data.target import Target
 from ..data.vintages import Matured
 from ..engine.grid import Grid
-from ..engine.stage import Choice, Stage
+from ..engine.pipeline import Choice, Pipeline
 from ..evaluation.thresholds import ThresholdRule
 from ..methods.uplift.catalogue import UPLIFT_METHODS
 from ..tasks.risk.task import FirstStage, RiskTask
@@ -35,7 +35,7 @@ class BucketSettings(Value):
     wanted: bool = False
     target: Target | None = None
     unread_cuts: str | None = None  # as typed, for as long as they cannot be read
-    stage: Stage = FirstStage.model_fields["stage"].default
+    pipeline: Pipeline = FirstStage.model_fields["pipeline"].default
 
     def with_cuts(self, typed: str) -> Self:
         assert self.target is not None
@@ -54,7 +54,7 @@ class BucketSettings(Value):
             )
         if self.unread_cuts is not None:
             parse_cuts(self.target.column, self.unread_cuts)  # raises, and says why
-        return FirstStage(target=self.target, stage=self.stage)
+        return FirstStage(target=self.target, pipeline=self.pipeline)
 
 
 class GridSettings(Value):
@@ -64,7 +64,7 @@ class GridSettings(Value):
 
 class RiskSettings(Value):
     target: Target | None = None
-    stage: Stage = Stage()
+    pipeline: Pipeline = Pipeline()
     threshold: ThresholdRule = ThresholdRule()
     audited: tuple[str, ...] = ()
     matured: Matured | None = None
@@ -92,7 +92,7 @@ class RiskSettings(Value):
     def task(self) -> RiskTask:
         return RiskTask(
             target=self.chosen_target(),
-            stage=self.stage,
+            pipeline=self.pipeline,
             threshold=self.threshold,
             audited=self.audited,
             matured=self.matured,
@@ -102,11 +102,13 @@ class RiskSettings(Value):
     def with_task(self, task: RiskTask, grid: Grid | None = None) -> Self:
         bucket = self.bucket.but(wanted=False)
         if task.first:
-            bucket = BucketSettings(wanted=True, target=task.first.target, stage=task.first.stage)
-        stage = task.stage
+            bucket = BucketSettings(
+                wanted=True, target=task.first.target, pipeline=task.first.pipeline
+            )
+        pipeline = task.pipeline
         settings = self.but(
             target=task.target,
-            stage=stage,
+            pipeline=pipeline,
             threshold=task.threshold,
             audited=task.audited,
             matured=task.matured,
@@ -116,23 +118,23 @@ class RiskSettings(Value):
             return settings
         # The page has no place for "the task's own choice", so it is written out.
         grid = grid.but(
-            selectors=grid.selectors or (stage.selector,),
-            samplers=grid.samplers or (stage.sampler,),
-            models=grid.models or (stage.model,),
+            selectors=grid.selectors or (pipeline.selector,),
+            samplers=grid.samplers or (pipeline.sampler,),
+            models=grid.models or (pipeline.model,),
         )
-        return settings.but(models=GridSettings(grid=grid, max_features=stage.max_features))
+        return settings.but(models=GridSettings(grid=grid, max_features=pipeline.max_features))
 
-    def with_cell(self, cell: Stage, compared: Stage) -> Self:
+    def with_cell(self, cell: Pipeline, compared: Pipeline) -> Self:
         """The cell's methods, in one stage as they were compared.
 
         Columns are forced as they are now, not as they were then. But what the comparison itself
         kept from its cells, such as the real bucket, stays out.
         """
         withheld = [name for name in cell.forced_out if name not in compared.forced_out]
-        forced_out = tuple(dict.fromkeys((*self.stage.forced_out, *withheld)))
-        forced_in = tuple(name for name in self.stage.forced_in if name not in forced_out)
+        forced_out = tuple(dict.fromkeys((*self.pipeline.forced_out, *withheld)))
+        forced_in = tuple(name for name in self.pipeline.forced_in if name not in forced_out)
         return self.but(
-            stage=cell.but(forced_in=forced_in, forced_out=forced_out),
+            pipeline=cell.but(forced_in=forced_in, forced_out=forced_out),
             bucket=self.bucket.but(wanted=False),
         )
 
@@ -142,7 +144,7 @@ class UpliftSettings(Value):
     treatment: Target | None = None
     randomised: bool = False
     method: Choice = UpliftTask.model_fields["method"].default
-    stage: Stage = UpliftTask.model_fields["stage"].default
+    pipeline: Pipeline = UpliftTask.model_fields["pipeline"].default
 
     @property
     def has_classifier(self) -> bool:
@@ -154,7 +156,7 @@ class UpliftSettings(Value):
         asked = UpliftTask(
             outcome=self.outcome, treatment=self.treatment, randomised=self.randomised
         )
-        return asked.with_methods(self.method, self.stage)
+        return asked.with_methods(self.method, self.pipeline)
 
     def with_task(self, task: UpliftTask) -> Self:
         return self.but(
@@ -162,5 +164,5 @@ class UpliftSettings(Value):
             treatment=task.treatment,
             randomised=task.randomised,
             method=task.method,
-            stage=task.stage,
+            pipeline=task.pipeline,
         )

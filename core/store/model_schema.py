@@ -7,7 +7,7 @@ from ..engine.result import Summary
 from ..evaluation.drift import Spread
 from ..evaluation.intervals import Estimate
 from ..methods.models.card import Card, Characteristic, Slots
-from ..methods.models.forms import Linear, Scorer, Surrogate
+from ..methods.models.forms import Linear, Predictor, Surrogate
 from ..methods.models.smooth_forms import Kernel, Network
 from ..methods.models.trees import Trees
 from .schema import (
@@ -71,7 +71,7 @@ _CHARACTERISTIC = form(
     bins=ARRAY,
     rows=ARRAY,
     events=ARRAY,
-    evidence=ARRAY,
+    evidence=Key(ARRAY, attribute="woe"),
     log_odds=ARRAY,
 )
 FORMS = either(
@@ -86,7 +86,7 @@ FORMS = either(
         characteristics=ListOf(_CHARACTERISTIC),
     ),
 )
-SCORER = form("scorer", Scorer, parts=ListOf(FORMS), weights=ARRAY, intercept=ARRAY)
+PREDICTOR = form("scorer", Predictor, parts=ListOf(FORMS), weights=ARRAY, intercept=ARRAY)
 SURROGATE = form("surrogate", Surrogate, "fidelity", trees=TREES)
 
 ESTIMATE = Record(Estimate, value=optional(), low=optional(), high=optional())

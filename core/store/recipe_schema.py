@@ -13,7 +13,7 @@ from ..data.settings import ReadSettings
 from ..data.splits import Split
 from ..data.target import Target
 from ..engine.grid import Grid, Variant
-from ..engine.stage import Choice, Stage
+from ..engine.pipeline import Choice, Pipeline
 from ..methods.balance.catalogue import SAMPLERS
 from ..methods.models.catalogue import MODELS
 from ..methods.selection.catalogue import SELECTORS
@@ -69,8 +69,8 @@ TARGET = Record(
     classes=_LABELS,
     cuts=Key(default=[]),
 )
-STAGE = Record(
-    Stage,
+PIPELINE = Record(
+    Pipeline,
     selector=Key(ChoiceFrom(SELECTORS), _NONE),
     max_features=optional(),
     forced_in=Key(default=[]),
@@ -79,7 +79,7 @@ STAGE = Record(
     model=Key(ChoiceFrom(MODELS), {"name": "auto"}),
     binning=Key(Record(Binning, kind=Key(default="none"), count=Key(default=8)), {}),
 )
-_VARIANT = Record(Variant, selector=STAGE.keys["selector"], sampler=STAGE.keys["sampler"])
+_VARIANT = Record(Variant, selector=PIPELINE.keys["selector"], sampler=PIPELINE.keys["sampler"])
 GRID = Record(
     Grid,
     selectors=Key(ListOf(ChoiceFrom(SELECTORS)), []),
@@ -113,6 +113,6 @@ ROLE = Record(
     ColumnRole,
     "role",
     reason=Key(default=""),
-    giveaway=Key(default=False),
+    giveaway=Key(default=False, attribute="leaks"),
     confirmed=Key(default=False),
 )

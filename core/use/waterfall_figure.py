@@ -5,16 +5,7 @@ import plotly.graph_objects as go
 
 from ..data.text import chance_text
 from ..present.figures.explanations import LOG_ODDS
-from ..present.figures.style import (
-    BLUE,
-    GREY,
-    ORANGE,
-    axis,
-    bars,
-    figure,
-    height_for,
-    named_axis,
-)
+from ..present.figures.style import BLUE, GREY, ORANGE, axis, bars, figure, height_for, named_axis
 from .waterfall import Waterfall
 
 

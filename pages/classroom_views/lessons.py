@@ -92,7 +92,7 @@ def _show_model(result: RiskResult) -> None:
 
 def _show_uplift(result: UpliftComparison) -> None:
     st.write(findings.uplift_grid_finding(result))
-    curves = {cell.stage.describe(): cell.curve for cell in result.cells[:5] if cell.curve}
+    curves = {cell.pipeline.describe(): cell.curve for cell in result.cells[:5] if cell.curve}
     if curves:
         display.chart(uplift.qini(curves, shaded=False), "Adjusted Qini curves of the plain models")
     display.grid(tables.uplift_grid_rows(result), column_config={"Variant": {"width": 200}})
@@ -102,7 +102,7 @@ def _show_selectors(result: RiskComparison) -> None:
     st.write(selector_tables.selection_finding(result))
     st.caption(
         for_markdown(
-            f"{result.cells[0].stage.steps()[0]} kept "
+            f"{result.cells[0].pipeline.steps()[0]} kept "
             f"{quoted(result.cells[0].traces[0].kept, limit=20)}."
         )
     )
@@ -117,4 +117,6 @@ def _show_selectors(result: RiskComparison) -> None:
 def _show_models(result: RiskComparison) -> None:
     st.write(comparison_tables.comparison_finding(result, "auc"))
     display.grid(comparison_tables.leaderboard_rows(result, "auc"))
-    display.chart(performance.roc(cell_series(result, "auc", result.cells[0].stage)), "ROC curves")
+    display.chart(
+        performance.roc(cell_series(result, "auc", result.cells[0].pipeline)), "ROC curves"
+    )

@@ -7,7 +7,7 @@ import streamlit as st
 
 from risklift.core.base.errors import counted
 from risklift.core.engine.comparison import CHANNEL
-from risklift.core.engine.stage import Stage
+from risklift.core.engine.pipeline import Pipeline
 from risklift.core.evaluation.metrics import METRICS, RANKED_BY
 from risklift.core.methods.balance.catalogue import SAMPLERS
 from risklift.core.methods.models.catalogue import MODELS
@@ -54,7 +54,7 @@ def model_grid(project: Project) -> None:
             "Compare", type="primary", disabled=not (models and samplers and selectors)
         )
         st.caption(
-            f"{counted(len(grid.stages(Stage())), 'cell')}, each with its cut-off "
+            f"{counted(len(grid.pipelines(Pipeline())), 'cell')}, each with its cut-off "
             "chosen the same way."
         )
     if pressed:
@@ -102,7 +102,7 @@ def _show(project: Project, run: Run[RiskComparison]) -> None:
         cell_heatmap(comparison, metric), METRICS[metric].label, "★ marks the leader and its ties."
     )
     if not comparison.cells[0].task.target.classes:
-        series = cell_series(comparison, metric, cells[chosen].stage)
+        series = cell_series(comparison, metric, cells[chosen].pipeline)
         left, right = st.columns(2)
         with left:
             display.chart(

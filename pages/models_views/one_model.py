@@ -19,11 +19,13 @@ from risklift.pages.widgets.work import start, warn_of_wait, watch_runs
 
 def one_model(project: Project) -> None:
     display.need_target(project)
-    stage = settings.stage_steps("risk", project.risk.stage, "risk")
+    pipeline = settings.pipeline_steps("risk", project.risk.pipeline, "risk")
     with st.expander("Options"):
         settings.split_options(project)
         settings.threshold_options(project)
-        project.risk = project.risk.but(stage=settings.stage_options("risk", stage, "risk"))
+        project.risk = project.risk.but(
+            pipeline=settings.pipeline_options("risk", pipeline, "risk")
+        )
         st.divider()
         first_stage_options(project)
     runs = project.risk_models
@@ -52,8 +54,8 @@ def _what_else_applies(project: Project) -> None:
     risk = project.risk
     if risk.bucket.wanted:
         st.caption("Two stages: a credit bucket is predicted first. See Options.", width="content")
-    if risk.stage.forced_out:
-        names = quoted(risk.stage.forced_out)
+    if risk.pipeline.forced_out:
+        names = quoted(risk.pipeline.forced_out)
         st.caption(for_markdown(f"Forced out on Features: {names}."), width="content")
     if matured := risk.matured:
         only = f"Only rows where “{matured.column}” is before {matured.before}."

@@ -36,14 +36,14 @@ def show_uplift_grid(view: View, grid: UpliftComparison) -> None:
             "Curves", "curves", view.adjusted_curves, True, kinds
         )
     with second:
-        variants = dict.fromkeys(["All", *(variant_name(cell.stage) for cell in cells)])
+        variants = dict.fromkeys(["All", *(variant_name(cell.pipeline) for cell in cells)])
         variant, view.variant = one_or_usual(
             "Variant", "variant", view.variant, PLAIN, list(variants)
         )
     shown = {
-        cell.stage.describe(): cell
+        cell.pipeline.describe(): cell
         for cell in cells
-        if variant in ("All", variant_name(cell.stage))
+        if variant in ("All", variant_name(cell.pipeline))
     }
     curves = {
         name: cell.curve if adjusted else cell.unadjusted_curve for name, cell in shown.items()

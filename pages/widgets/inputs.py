@@ -9,7 +9,7 @@ from typing import Any, NoReturn, TypeVar, cast
 import streamlit as st
 
 from risklift.core.base.catalogue import Catalogue, Option, Setting
-from risklift.core.engine.stage import Choice
+from risklift.core.engine.pipeline import Choice
 from risklift.core.project.project import Project
 from risklift.core.project.view import Tabs
 from risklift.pages.server.visitors import current_workspace

@@ -7,7 +7,7 @@ import streamlit as st
 
 from risklift.core.data.preparation import Binning
 from risklift.core.data.splits import K_FOLD_UP_TO, THREE_FOLDS_ABOVE
-from risklift.core.engine.stage import Stage
+from risklift.core.engine.pipeline import Pipeline
 from risklift.core.evaluation.thresholds import RULES
 from risklift.core.methods.balance.catalogue import SAMPLERS
 from risklift.core.methods.models.catalogue import MODELS
@@ -91,9 +91,9 @@ def grid_options(key: str, compared: GridSettings, places: Sequence[Any]) -> Gri
     return GridSettings(grid=compared.grid.but(repeats=repeats), max_features=most or None)
 
 
-def stage_steps(
-    key: str, stage: Stage, task: str, has_classifier: bool = True, prefix: str = ""
-) -> Stage:
+def pipeline_steps(
+    key: str, pipeline: Pipeline, task: str, has_classifier: bool = True, prefix: str = ""
+) -> Pipeline:
     """The choice of model, sampler and selector, side by side. `prefix` starts each label."""
 
     def label(words: str) -> str:
@@ -102,28 +102,30 @@ def stage_steps(
     places = iter(st.columns(4))
     if has_classifier:
         with next(places):
-            model = method(label("model"), f"{key} model", stage.model, MODELS, task)
+            model = method(label("model"), f"{key} model", pipeline.model, MODELS, task)
         with next(places):
-            sampler = method(label("balancing"), f"{key} sampler", stage.sampler, SAMPLERS, task)
-        stage = stage.but(model=model, sampler=sampler)
+            sampler = method(label("balancing"), f"{key} sampler", pipeline.sampler, SAMPLERS, task)
+        pipeline = pipeline.but(model=model, sampler=sampler)
     with next(places):
         selectors = SELECTORS
-        selector = method(label("selector"), f"{key} selector", stage.selector, selectors, task)
+        selector = method(label("selector"), f"{key} selector", pipeline.selector, selectors, task)
     most = 0
     if selector.name != "none":
         with next(places):
             about = "0 lets the selector decide how many to keep."
-            now = stage.max_features or 0
+            now = pipeline.max_features or 0
             most = number(label("column limit"), f"{key} most", now, 0, help=about)
-    return stage.but(selector=selector, max_features=most or None)
+    return pipeline.but(selector=selector, max_features=most or None)
 
 
-def stage_options(key: str, stage: Stage, task: str, has_classifier: bool = True) -> Stage:
+def pipeline_options(
+    key: str, pipeline: Pipeline, task: str, has_classifier: bool = True
+) -> Pipeline:
     first, second, *_ = st.columns(4)
     with first:
         about = "Bins let a linear model follow a curve, at the cost of detail."
-        binning = stage.binning.but(
-            kind=one_of("Numbers", f"{key} bins", stage.binning.kind, _BINS, help=about)
+        binning = pipeline.binning.but(
+            kind=one_of("Numbers", f"{key} bins", pipeline.binning.kind, _BINS, help=about)
         )
     with second:
         if binning.kind == "none":
@@ -133,11 +135,11 @@ def stage_options(key: str, stage: Stage, task: str, has_classifier: bool = True
             binning = binning.but(
                 count=number("Bins", f"{key} bin count", binning.count, 2, 50, help=about)
             )
-    selector = method_options(f"{key} selector", stage.selector, SELECTORS)
-    stage = stage.but(binning=binning, selector=selector)
+    selector = method_options(f"{key} selector", pipeline.selector, SELECTORS)
+    pipeline = pipeline.but(binning=binning, selector=selector)
     if not has_classifier:
-        return stage
-    return stage.but(
-        sampler=method_options(f"{key} sampler", stage.sampler, SAMPLERS),
-        model=method_options(f"{key} model", stage.model, MODELS),
+        return pipeline
+    return pipeline.but(
+        sampler=method_options(f"{key} sampler", pipeline.sampler, SAMPLERS),
+        model=method_options(f"{key} model", pipeline.model, MODELS),
     )

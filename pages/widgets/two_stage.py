@@ -48,7 +48,9 @@ def _bucket(project: Project, bucket: BucketSettings) -> BucketSettings:
             levels = list(table.labels(column).cat.categories)
             classes = some_of("Buckets, lowest first", "bucket order", target.classes, levels)
             bucket = bucket.but(target=target.but(classes=classes))
-    return bucket.but(stage=settings.stage_steps("first", bucket.stage, "risk", prefix="Bucket"))
+    return bucket.but(
+        pipeline=settings.pipeline_steps("first", bucket.pipeline, "risk", prefix="Bucket")
+    )
 
 
 def _cuts(bucket: BucketSettings, target: Target) -> BucketSettings:

@@ -19,7 +19,7 @@ from ..core.data.reading.cells import Source
 from ..core.data.reading.read import read_bytes
 from ..core.data.reading.spelling import number_label
 from ..core.data.settings import ReadSettings, SettingNeededError, merged_codes
-from ..core.engine.stage import Choice
+from ..core.engine.pipeline import Choice
 from ..core.store.recipe_file import wrong_setting
 from .files import check_writable
 

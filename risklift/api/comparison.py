@@ -93,7 +93,7 @@ class Comparison:
         """
         comparison, kept = self._comparison, {"error", "metrics", "behind", "seconds"}
         cells = [
-            {"name": comparison.name_of(cell), "stage": cell.stage.model_dump(mode="json")}
+            {"name": comparison.name_of(cell), "stage": cell.pipeline.model_dump(mode="json")}
             | cell.model_dump(mode="json", include=kept)
             for cell in comparison.cells
         ]

@@ -232,7 +232,7 @@ class Result:
         --------
         >>> risklift.train(loans, "creditability", event="bad", model="tree").report("a.html")
         """
-        from ..core.present.report import report  # it loads Plotly
+        from ..core.present.report import report
 
         self._write(path, report(self._result).encode())
 

@@ -15,9 +15,9 @@ from ..core.data.table import Table
 from ..core.data.target import OUTCOME, TREATMENT, Target
 from ..core.data.target_choice import resolve_target
 from ..core.engine.compare import compare as compare_recipe
+from ..core.engine.pipeline import NO_SAMPLER, Pipeline
 from ..core.engine.recipe import Recipe, with_roles
 from ..core.engine.run import run as run_recipe
-from ..core.engine.stage import NO_SAMPLER, Stage
 from ..core.engine.task import Task
 from ..core.engine.waiting import long_wait
 from ..core.store.recipe_file import open_recipe, typed_recipe
@@ -97,11 +97,11 @@ def train(
     """
     with plain_errors(), collecting_notes() as notes:
         check_outputs([out, save_recipe], data)
-        stage = _stage(Stage(), select, balance, model, max_features)
+        pipeline = _pipeline(Pipeline(), select, balance, model, max_features)
         table = open_table(data, reading)
         task = RiskTask(
             target=resolve_target(table, column_name(target), texts(event), texts(non_event)),
-            stage=stage,
+            pipeline=pipeline,
         )
         return _run(_recipe(task, table, ignore, keep, seed), table, notes, out, save_recipe, data)
 
@@ -180,9 +180,9 @@ def uplift(
             treatment=_treatment(table, column_name(treatment), texts(treated), texts(control)),
             randomised=randomised,
         )
-        stage = _stage(task.stage, select, balance, model, max_features)
-        implied = CLASSIFIER_METHOD if model or stage.sampler != NO_SAMPLER else task.method
-        task = task.but(method=choice(method) if method else implied, stage=stage)
+        pipeline = _pipeline(task.pipeline, select, balance, model, max_features)
+        implied = CLASSIFIER_METHOD if model or pipeline.sampler != NO_SAMPLER else task.method
+        task = task.but(method=choice(method) if method else implied, pipeline=pipeline)
         return _run(_recipe(task, table, ignore, keep, seed), table, notes, out, save_recipe, data)
 
 
@@ -264,21 +264,21 @@ def compare(
     return Comparison(replace(found, notes=notes + found.notes), opened)
 
 
-def _stage(
-    default: Stage,
+def _pipeline(
+    default: Pipeline,
     select: MethodName | None,
     balance: MethodName | None,
     model: MethodName | None,
     max_features: int | None,
-) -> Stage:
+) -> Pipeline:
     named = {"selector": select, "sampler": balance, "model": model}
     chosen = {step: choice(one) for step, one in named.items() if one is not None}
-    stage = default.but(**chosen, max_features=max_features)
-    if max_features is not None and not stage.selects:
+    pipeline = default.but(**chosen, max_features=max_features)
+    if max_features is not None and not pipeline.selects:
         raise UserError(
             "A limit set with --max-features needs a selector; choose one with --select."
         )
-    return stage
+    return pipeline
 
 
 def _treatment(table: Table, name: str, treated: list[str], control: list[str]) -> Target:

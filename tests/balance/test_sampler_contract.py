@@ -13,15 +13,15 @@ from risklift.core.base.errors import CancelledError
 from risklift.core.base.reporter import Reporter, reporting
 from risklift.core.base.threads import using_threads
 from risklift.core.data.preparation import Preparation
-from risklift.core.engine.fitting import fit, fit_stage, resample, select
+from risklift.core.engine.fitting import fit, fit_pipeline, resample, select
+from risklift.core.engine.pipeline import Choice
 from risklift.core.engine.recipe import with_roles
 from risklift.core.engine.run import experiment_on
-from risklift.core.engine.stage import Choice
 from risklift.core.methods.balance.batches import Batch
 from risklift.core.methods.balance.catalogue import SAMPLERS
 from risklift.core.methods.models.catalogue import MODELS
 from risklift.core.methods.selection.catalogue import SELECTORS
-from tests.examples import loans, risk_recipe, stage, table_of
+from tests.examples import loans, pipeline, risk_recipe, table_of
 
 NAMES = [method.name for method in SAMPLERS if method.constructor]
 SMALL = {"trees": 10, "rounds": 10, "episodes": 5}
@@ -101,14 +101,14 @@ def test_it_can_be_cancelled(name):
 
 @every_sampler
 def test_it_works_with_every_model_that_does_not_balance_itself(name):
-    cases, chosen = loan_cases(200), stage(sampler=name)
+    cases, chosen = loan_cases(200), pipeline(sampler=name)
     resampled, new = (
         resample(cases, select(cases, chosen, 0), chosen.sampler_in_use, 0),
         new_loans()[:2000],
     )
     for method in MODELS:
         if not method.skips_sampler:
-            risk = fit(resampled, stage(small(method)), 0).classifier.probabilities(new)[:, 1]
+            risk = fit(resampled, pipeline(small(method)), 0).classifier.probabilities(new)[:, 1]
             assert roc_auc_score(new["bad"], risk) > 0.55, method.name
 
 
@@ -116,7 +116,7 @@ def test_it_works_with_every_model_that_does_not_balance_itself(name):
 def test_a_model_that_takes_no_sampler_skips_it(name):
     cases = loan_cases(200)
     for model in [method.name for method in MODELS if method.skips_sampler]:
-        chosen = stage(model, sampler=name)
+        chosen = pipeline(model, sampler=name)
         resampled = resample(cases, select(cases, chosen, 0), chosen.sampler_in_use, 0)
         assert np.array_equal(resampled.batches.whole.y, cases.outcome.labels)
         assert resampled.batches.whole.weights is None
@@ -128,9 +128,9 @@ def test_a_model_that_takes_no_sampler_skips_it(name):
 @pytest.mark.parametrize("model", ["logistic", "xgboost", "forest", "svm"])
 def test_risk_stays_calibrated(name, model):
     quick = {"forest": {"trees": 30}, "svm": {"approximate": True, "features": 100}}
-    chosen = stage(Choice(name=model, options=quick.get(model, {})), sampler=name)
+    chosen = pipeline(Choice(name=model, options=quick.get(model, {})), sampler=name)
     new = new_loans()
-    risk = fit_stage(loan_cases(2000), chosen, 0).classifier.probabilities(new)[:, 1]
+    risk = fit_pipeline(loan_cases(2000), chosen, 0).classifier.probabilities(new)[:, 1]
     assert risk.mean() == pytest.approx(new["bad"].mean(), rel=0.1)
     assert ((risk - new["bad"]) ** 2).mean() < new["bad"].var(ddof=0)
 
@@ -141,14 +141,17 @@ def test_risk_stays_calibrated(name, model):
 )
 def test_random_labels_give_an_auc_of_one_half(selector, sampler):
     """Both on new rows and on the inner folds, where a made row could leak its parent's label."""
-    chosen, held_out, inner = stage("tree", small(SELECTORS[selector]), sampler), [], []
+    chosen, held_out, inner = pipeline("tree", small(SELECTORS[selector]), sampler), [], []
     for seed in range(8):
         training, test = random_cases(seed)
-        fitted = fit_stage(training, chosen, seed)
+        fitted = fit_pipeline(training, chosen, seed)
         risk = fitted.classifier.probabilities(test.features)[:, 1]
         held_out.append(roc_auc_score(test.outcome.labels, risk))
         inner.append(
-            roc_auc_score(training.outcome.labels[fitted.checked_rows], fitted.checked[:, 1])
+            roc_auc_score(
+                training.outcome.labels[fitted.validation_rows],
+                fitted.validation_probabilities[:, 1],
+            )
         )
     # Three standard errors of a mean of eight null AUCs, on 1,000 rows and on 300.
     assert np.mean(held_out) == pytest.approx(0.5, abs=0.025)

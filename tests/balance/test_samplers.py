@@ -12,7 +12,7 @@ from risklift.core.engine.recipe import with_roles
 from risklift.core.engine.run import experiment_on
 from risklift.core.methods.balance.batches import make_batches
 from risklift.core.methods.balance.catalogue import SAMPLERS
-from tests.examples import loans, risk_recipe, stage, table_of
+from tests.examples import loans, pipeline, risk_recipe, table_of
 
 SMOTES = ["smote", "kmeans-smote"]
 
@@ -161,7 +161,7 @@ def test_a_wrapper_runs_in_the_samplers_place_and_may_give_weights():
         def fit_resample(self, X, y):
             return X, y, self.ratio + y
 
-    cases, chosen = loan_cases(200), stage(sampler="kmeans-smote")
+    cases, chosen = loan_cases(200), pipeline(sampler="kmeans-smote")
     whole = resample(
         cases, select(cases, chosen, 0), chosen.sampler_in_use, 0, Weigher
     ).batches.whole

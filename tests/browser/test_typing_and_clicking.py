@@ -172,7 +172,7 @@ def test_a_reading_a_grid_and_a_treatment_follow_what_was_just_typed(page, tmp_p
     type_in(page, "Column limit", 2)
     type_and_press(page, "Repeats", 2, "Compare")
     recipe = open_recipe(download(page, "Recipe", tmp_path).read_bytes())
-    assert (recipe.task.threshold.probability, recipe.task.stage.max_features) == (0.3, 2)
+    assert (recipe.task.threshold.probability, recipe.task.pipeline.max_features) == (0.3, 2)
     assert recipe.grid.repeats == 2
 
     go_to(page, "Uplift")

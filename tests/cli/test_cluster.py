@@ -10,7 +10,7 @@ from distributed import Client
 
 from risklift.cli import main
 from risklift.core.engine.grid import Grid
-from risklift.core.engine.stage import Choice
+from risklift.core.engine.pipeline import Choice
 from risklift.core.store.recipe_file import recipe_text
 from tests.examples import loans, risk_recipe, staff, uplift_recipe
 from tests.serving import ROOT
@@ -91,7 +91,7 @@ def test_an_uplift_grid_gives_the_local_numbers_on_a_cluster(cluster, tmp_path, 
         paths = [str(tmp_path / name) for name in ("grid.toml", "staff.csv")]
         assert main(["compare", *paths, "--json", *more]) == 0
         cells = json.loads(capsys.readouterr().out)["cells"]
-        found.append({cell["label"]: cell["metrics"]["qini"]["value"] for cell in cells})
+        found.append({cell["name"]: cell["metrics"]["qini"]["value"] for cell in cells})
     assert found[0] == found[1]
     assert len(found[0]) == 4
     assert min(found[0].values()) > 0.02

@@ -17,8 +17,8 @@ def table_of(settings=None, **columns):
     return read_table(pd.DataFrame(columns).to_csv(index=False).encode(), "test.csv", settings)
 
 
-def giveaways(table, target=BAD):
-    return {name for name, role in suggest_roles(table, target).items() if role.giveaway}
+def set_aside(table, target=BAD):
+    return {name for name, role in suggest_roles(table, target).items() if role.leaks}
 
 
 @pytest.fixture(scope="module")
@@ -64,8 +64,8 @@ def test_overrides(mixed):
     roles = with_overrides(mixed, suggested, ["INCOME", "recovered"], ["gender"])
     assert features(roles) == ["gender"]
     assert roles["gender"].confirmed
-    assert roles["recovered"].giveaway
-    assert not with_overrides(mixed, suggested, [], ["recovered"])["recovered"].giveaway
+    assert roles["recovered"].leaks
+    assert not with_overrides(mixed, suggested, [], ["recovered"])["recovered"].leaks
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_giveaways_are_told_from_honest_columns_at_any_balance(share):
         "many_levels": [f"c{code}" for code in random.integers(0, 300, rows)],
         **{f"rare{n}": (random.random(rows) < 0.007).astype(int) for n in range(30)},
     }
-    assert giveaways(table_of(**leaks, **honest, bad=bad.astype(int))) == set(leaks)
+    assert set_aside(table_of(**leaks, **honest, bad=bad.astype(int))) == set(leaks)
 
 
 def test_giveaways_of_a_target_with_several_classes():
@@ -114,7 +114,7 @@ def test_giveaways_of_a_target_with_several_classes():
     table = table_of(
         limit=limit, income=random.normal(limit), small=limit < 2, bucket=limit.astype(int)
     )
-    assert giveaways(table, resolve_target(table, "bucket")) == {"limit", "small"}
+    assert set_aside(table, resolve_target(table, "bucket")) == {"limit", "small"}
 
 
 def test_a_date_filled_in_only_for_events_is_a_giveaway():
@@ -123,7 +123,7 @@ def test_a_date_filled_in_only_for_events_is_a_giveaway():
     dates = ReadSettings(kinds={"opened": "date", "closed": "date"})
     table = table_of(dates, opened=days, closed=days.where(bad), bad=bad.astype(int))
     assert table.frame["closed"].dtype.kind == "M"
-    assert giveaways(table) == {"closed"}
+    assert set_aside(table) == {"closed"}
 
 
 def test_a_column_that_shows_the_treatment_is_pointed_out_but_kept():
@@ -154,4 +154,4 @@ def test_a_column_that_shows_the_treatment_is_pointed_out_but_kept():
 )
 def test_giveaways_in_public_files(public_file, file, column, event, expected):
     table = read_path(public_file(file))
-    assert giveaways(table, resolve_target(table, column, [event])) == expected
+    assert set_aside(table, resolve_target(table, column, [event])) == expected

@@ -10,9 +10,9 @@ from risklift.core.data.splits import Fold, Split
 from risklift.core.data.target import Target
 from risklift.core.engine.compare import compare
 from risklift.core.engine.grid import Grid
+from risklift.core.engine.pipeline import Choice
 from risklift.core.engine.recipe import Recipe
 from risklift.core.engine.run import run
-from risklift.core.engine.stage import Choice
 from risklift.core.methods.selection.trace import Trace
 from risklift.core.store.model_file import model_bytes, open_model
 from risklift.core.store.recipe_file import open_recipe, recipe_document, recipe_text
@@ -21,7 +21,7 @@ from risklift.core.tasks.risk.cell import RiskCell
 from risklift.core.tasks.risk.task import FirstStage, RiskTask
 from risklift.core.tasks.risk.two_stage import fit_first
 from risklift.core.use.scoring.scores import scores
-from tests.examples import BAD, loans, risk_recipe, stage, table_of
+from tests.examples import BAD, loans, pipeline, risk_recipe, table_of
 
 
 def choices(*names):
@@ -62,7 +62,7 @@ def test_ties_are_ties_and_a_failed_cell_stops_no_other():
     assert news == [1, 2, 3, 4, 5, 6]
     assert [bool(cell.error) for cell in found.cells] == [True] * 3 + [False] * 3
     assert [cell.ties_for_the_lead("auc") for cell in found.ranked("auc")] == [True, True, False]
-    assert found.ranked("brier")[-1].stage.model.name == "tree"
+    assert found.ranked("brier")[-1].pipeline.model.name == "tree"
 
 
 def test_a_fault_in_a_cell_is_logged_by_place_without_its_message(monkeypatch, caplog):
@@ -87,7 +87,8 @@ def test_stability_by_hand():
 
 def test_forced_columns():
     task = RiskTask(
-        target=BAD, stage=stage(selector="forward", forced_in=("noise",), forced_out=("debt",))
+        target=BAD,
+        pipeline=pipeline(selector="forward", forced_in=("noise",), forced_out=("debt",)),
     )
     features = run(Recipe(task=task), table_of(loans())).summary.features
     assert "noise" in features
@@ -109,7 +110,7 @@ def applicants(rows=1500, seed=0):
 def test_two_stages_help_where_the_bucket_holds_the_signal_and_score_without_it():
     first = FirstStage(target=parse_cuts("limit", "3500; 4500"))
     recipe = Recipe(
-        task=RiskTask(target=BAD, stage=stage(), first=first), split=Split(kind="hold-out")
+        task=RiskTask(target=BAD, pipeline=pipeline(), first=first), split=Split(kind="hold-out")
     )
     result = open_model(
         model_bytes(run(open_recipe(recipe_text(recipe).encode()), table_of(applicants())))
@@ -131,7 +132,7 @@ def test_two_stages_help_where_the_bucket_holds_the_signal_and_score_without_it(
 
 def test_a_forced_out_column_reaches_neither_stage():
     first = FirstStage(target=parse_cuts("limit", "3500; 4500"))
-    task = RiskTask(target=BAD, stage=stage(forced_out=("debt",)), first=first)
+    task = RiskTask(target=BAD, pipeline=pipeline(forced_out=("debt",)), first=first)
     summary = run(Recipe(task=task, split=Split(kind="hold-out")), table_of(applicants())).summary
     assert sorted(summary.features) == ["income", "job", "noise"]
     # Debt alone sets the bucket, so the folds' models cannot beat a guess without it.
@@ -145,13 +146,15 @@ def test_training_rows_get_their_bucket_out_of_fold():
         table_of(frame), ["debt", "noise"], Classes(frame["bad"].to_numpy(), 2), None
     )
     forest = Choice(name="forest", options={"split_rows": 2, "trees": 30})
-    first = FirstStage(target=Target(column="b", classes=("0", "1", "2")), stage=stage(forest))
+    first = FirstStage(
+        target=Target(column="b", classes=("0", "1", "2")), pipeline=pipeline(forest)
+    )
     fitted = fit_first(cases, truth, Fold(np.arange(600), np.arange(0)), first, 0)
-    in_sample = fitted.buckets.classifier.scorer.parts[0].raw(
+    in_sample = fitted.buckets.classifier.predictor.parts[0].raw(
         fitted.buckets.classifier.preparation.encode(cases.features)
     )
     assert (in_sample.argmax(axis=1) == truth).mean() > 0.9
-    assert (fitted.cases.features["predicted b"].cat.codes == truth).mean() < 0.4
+    assert (fitted.dataset.features["predicted b"].cat.codes == truth).mean() < 0.4
 
 
 def test_bucket_labels_are_ordered_by_their_amounts():

@@ -17,13 +17,13 @@ from risklift.core.engine import registry
 from risklift.core.engine.compare import compare
 from risklift.core.engine.comparison import Cell
 from risklift.core.engine.experiment import Experiment
-from risklift.core.engine.fitting import fit_stage
+from risklift.core.engine.fitting import fit_pipeline
 from risklift.core.engine.folds import Step
 from risklift.core.engine.grid import Grid
+from risklift.core.engine.pipeline import Choice, Pipeline
 from risklift.core.engine.recipe import Recipe, with_roles
 from risklift.core.engine.result import Result, Summary, common_fields
 from risklift.core.engine.run import experiment_on, run
-from risklift.core.engine.stage import Choice, Stage
 from risklift.core.engine.task import Task
 from risklift.core.evaluation.drift import Spread
 from risklift.core.evaluation.intervals import Bootstrap, Estimate
@@ -36,11 +36,11 @@ from risklift.core.present.report import report
 from risklift.core.store.model_file import model_bytes, open_model
 from risklift.core.store.model_schema import FORMS, PREPARATION, SUMMARY
 from risklift.core.store.recipe_file import open_recipe, recipe_text
-from risklift.core.store.recipe_schema import STAGE
+from risklift.core.store.recipe_schema import PIPELINE
 from risklift.core.store.schema import ARRAY, Record, TaskSchema
 from risklift.core.tasks.uplift.schema import EFFECTS
 from risklift.core.use.scoring.scores import scores
-from tests.examples import loans, risk_recipe, staff, stage, table_of, uplift_recipe
+from tests.examples import loans, pipeline, risk_recipe, staff, table_of, uplift_recipe
 
 
 class AmountTask(Task):
@@ -108,7 +108,7 @@ class AmountExperiment(Experiment):
         return self.dataset_of(Amounts(self.table.frame[self.task.column].to_numpy()))
 
     def steps(self, task, comparing):
-        return [Step(fitting, (task.stage.model,)), Step(errors)]
+        return [Step(fitting, (task.pipeline.model,)), Step(errors)]
 
     def final_steps(self):
         return self.steps(self.task, False)[:1]
@@ -164,7 +164,9 @@ def registered(monkeypatch):
     penalty = Option("penalty", "Penalty", "", 1.0)
     MODELS.register(Method("ridge", "Ridge", "A line.", ridge, (penalty,), tasks=("amount",)))
     model = Record(AmountModel, preparation=PREPARATION, line=FORMS)
-    schema = TaskSchema(Record(AmountTask, "column", stage=STAGE), model, SUMMARY, AmountResult)
+    schema = TaskSchema(
+        Record(AmountTask, "column", pipeline=PIPELINE), model, SUMMARY, AmountResult
+    )
     registry.register_task("amount", registry.Entry(AmountExperiment, schema))
 
     UPLIFT_METHODS.register(Method("two-lines", "Two lines", "One for each arm.", TwoLinesLearner))
@@ -175,7 +177,7 @@ def test_a_new_task_runs_compares_saves_and_reports():
     frame = loans()
     frame["loss"] = 3 * frame["debt"] + np.random.default_rng(1).normal(0, 5, len(frame))
     frame.loc[:9, "loss"] = np.nan
-    table, task = table_of(frame), AmountTask(column="loss", stage=stage("ridge"))
+    table, task = table_of(frame), AmountTask(column="loss", pipeline=pipeline("ridge"))
     models = [Choice(name="ridge", options={"penalty": 1e6}), Choice(name="ridge")]
     recipe = open_recipe(recipe_text(Recipe(task=task, grid=Grid(models=models))).encode())
 
@@ -223,15 +225,17 @@ def weighted_loans():
 @pytest.mark.parametrize("model", [one.name for one in MODELS if one.takes_weights])
 def test_row_weights_reach_the_learner_and_its_calibration(model):
     dataset = weighted_loans()
-    risks = fit_stage(dataset, stage(model), 0).classifier.probabilities(dataset.features)[:, 1]
+    risks = fit_pipeline(dataset, pipeline(model), 0).classifier.probabilities(dataset.features)[
+        :, 1
+    ]
     rate = np.average(dataset.outcome.labels, weights=dataset.weights)
     assert np.average(risks, weights=dataset.weights) == pytest.approx(rate, abs=0.025)
     assert rate < dataset.outcome.labels.mean() - 0.15
 
 
 @pytest.mark.parametrize(
-    "chosen", [stage("scorecard"), stage(sampler="smote"), stage(selector="lasso")]
+    "chosen", [pipeline("scorecard"), pipeline(sampler="smote"), pipeline(selector="lasso")]
 )
-def test_a_method_that_cannot_take_weights_says_so(chosen: Stage):
+def test_a_method_that_cannot_take_weights_says_so(chosen: Pipeline):
     with pytest.raises(UserError, match="cannot take row weights"):
-        fit_stage(weighted_loans(), chosen, 0)
+        fit_pipeline(weighted_loans(), chosen, 0)

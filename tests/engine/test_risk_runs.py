@@ -16,7 +16,7 @@ from risklift.core.store.model_file import model_bytes, open_model
 from risklift.core.store.recipe_file import open_recipe, recipe_text
 from risklift.core.tasks.risk.task import RiskTask
 from risklift.core.use.waterfall import waterfall
-from tests.examples import BAD, loans, risk_recipe, stage, table_of
+from tests.examples import BAD, loans, pipeline, risk_recipe, table_of
 
 HOLD_OUT = Split(kind="hold-out")
 
@@ -81,7 +81,7 @@ def test_changing_held_out_rows_changes_nothing_fitted_for_their_fold(monkeypatc
     fits, score_fold = [], risk_fit.score_fold
 
     def spy(cases, fold, fitted):
-        fits.append(pickle.dumps((fitted.classifier, fitted.checked)))
+        fits.append(pickle.dumps((fitted.classifier, fitted.validation_probabilities)))
         return score_fold(cases, fold, fitted)
 
     monkeypatch.setattr(risk_fit, "score_fold", spy)
@@ -174,6 +174,6 @@ def test_several_rows_for_one_person_do_not_flatter_a_model():
 
 
 def test_a_misspelt_forced_column_is_refused():
-    recipe = Recipe(task=RiskTask(target=BAD, stage=stage(forced_out=("incme",))))
+    recipe = Recipe(task=RiskTask(target=BAD, pipeline=pipeline(forced_out=("incme",))))
     with pytest.raises(UserError, match="no column “incme” to force"):
         run(recipe, table_of(loans()))

@@ -21,7 +21,7 @@ from risklift.core.store.recipe_file import open_recipe, recipe_text
 from risklift.core.tasks.risk.decisions import with_decisions
 from risklift.core.tasks.risk.held_out import held_out_rows, pooled
 from risklift.core.tasks.risk.task import RiskTask
-from tests.examples import BAD, loans, risk_recipe, stage, table_of
+from tests.examples import BAD, loans, pipeline, risk_recipe, table_of
 
 
 def test_the_best_cut_off_and_its_profit_by_hand():
@@ -105,7 +105,9 @@ def test_vintages_and_training_on_matured_loans():
         ("2024", 200),
     ]
     task = RiskTask(
-        target=BAD, stage=stage(), matured=Matured(column="start", before=first_immature(found))
+        target=BAD,
+        pipeline=pipeline(),
+        matured=Matured(column="start", before=first_immature(found)),
     )
     summary = run(open_recipe(recipe_text(Recipe(task=task)).encode()), table).summary
     assert summary.rows == 600

@@ -3,8 +3,8 @@ import re
 import numpy as np
 import pytest
 
+from risklift.core.engine.pipeline import Choice
 from risklift.core.engine.run import run
-from risklift.core.engine.stage import Choice
 from risklift.core.tasks.risk.points import card_scores, points_table
 from tests.examples import loans, risk_recipe, table_of
 

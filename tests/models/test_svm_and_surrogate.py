@@ -5,8 +5,8 @@ from sklearn.neural_network import MLPRegressor
 from sklearn.svm import SVC, LinearSVC
 
 from risklift.core.data.splits import Fold, Split
+from risklift.core.engine.pipeline import Choice
 from risklift.core.engine.run import run
-from risklift.core.engine.stage import Choice
 from risklift.core.methods.balance.batches import make_batches
 from risklift.core.methods.models import svm
 from risklift.core.methods.models.balanced_forest import BalancedForest
@@ -48,7 +48,7 @@ def test_inner_folds_approximate_whenever_the_final_fit_does(monkeypatch):
     monkeypatch.setattr(svm, "MOST_EXACT_ROWS", 500)
     monkeypatch.setattr(svm, "_exact", None)
     batches = make_batches(X, TWO, [Fold(np.arange(400), np.arange(400, 600))])
-    assert not fit_calibrated([Svm()], batches).scorer.holds_rows
+    assert not fit_calibrated([Svm()], batches).predictor.holds_rows
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")

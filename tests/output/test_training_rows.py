@@ -4,8 +4,8 @@ import re
 
 from risklift.core.data.splits import Split
 from risklift.core.data.target import Target
+from risklift.core.engine.pipeline import Choice
 from risklift.core.engine.run import run
-from risklift.core.engine.stage import Choice
 from risklift.core.present.figures.balance import balance_picture
 from risklift.core.present.report import report
 from tests.examples import loans, risk_recipe, table_of

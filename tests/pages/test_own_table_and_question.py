@@ -60,7 +60,7 @@ def test_a_cut_off_saved_on_a_stale_result_changes_no_other_setting(visit):
     first = visit.project
     assert "Stale" in visit.go("cut_off").set("selectbox", "Scaled by", "income").text
     assert "Saved with the model" in visit.press("Use this cut-off").text
-    assert (first.risk.threshold.amount, first.risk.stage.forced_out) == ("income", ("noise",))
+    assert (first.risk.threshold.amount, first.risk.pipeline.forced_out) == ("income", ("noise",))
 
     visit.go("data").upload(loans(300).drop(columns=["income", "noise"]), "b.csv")
     assert "Train a risk model first" in visit.go("cut_off").text
@@ -124,7 +124,7 @@ def test_runs_are_compared_renamed_used_and_removed(visit):
     assert runs_table(visit)["State"].tolist() == ["in use", "stale"]
     for page in ("explain", "what_if", "cut_off", "score"):
         assert "Model in use: ***Plain***" in visit.go(page).text
-    assert open_recipe(visit.download("Recipe")[1]).task.stage.model.name == "logistic"
+    assert open_recipe(visit.download("Recipe")[1]).task.pipeline.model.name == "logistic"
     visit.go("models", **RUNS).press("Remove")
     assert runs_table(visit)["Name"].tolist() == ["Decision tree"]
 

@@ -43,7 +43,7 @@ def test_age_is_locked_though_the_first_model_lacked_it(visit):
     project = visit.upload(loans().rename(columns={"noise": "age"})).project
     project.set_role("age", "feature")
     for forced_out, locked in ((("age",), []), ((), ["age"])):
-        project.risk = project.risk.but(stage=project.risk.stage.but(forced_out=forced_out))
+        project.risk = project.risk.but(pipeline=project.risk.pipeline.but(forced_out=forced_out))
         trained(visit).go("what_if", case="What would change the decision")
         assert visit.widget("multiselect", "Cannot change").value == locked
 

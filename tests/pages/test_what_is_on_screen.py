@@ -92,10 +92,10 @@ def test_scenarios_keep_their_own_loss_rates_and_go_one_by_one(visit):
 def test_an_edit_outlasts_a_run_that_ended_before_it_was_stored(visit, monkeypatch):
     visit.upload(loans()).go("models")
     with monkeypatch.context() as patch:
-        patch.setattr("risklift.pages.widgets.settings.stage_options", lambda *_: st.stop())
+        patch.setattr("risklift.pages.widgets.settings.pipeline_options", lambda *_: st.stop())
         visit.set("selectbox", "Model", "tree")
-    assert visit.project.risk.stage.model.name == "auto"
-    assert visit.run().project.risk.stage.model.name == "tree"
+    assert visit.project.risk.pipeline.model.name == "auto"
+    assert visit.run().project.risk.pipeline.model.name == "tree"
 
 
 def test_undo_undoes_an_edit_that_arrives_with_the_click(visit):

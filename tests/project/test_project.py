@@ -14,7 +14,7 @@ from risklift.core.project.project import Project
 from risklift.core.project.runs import MOST_RUNS
 from risklift.core.project.workspace import EARLIER_PROJECTS, Workspace
 from risklift.core.use.scenarios import Scenario, Shock
-from tests.examples import BAD, loans, risk_recipe, stage, table_of
+from tests.examples import BAD, loans, pipeline, risk_recipe, table_of
 from tests.project.stand_ins import begin, file_of, made_up_result
 
 
@@ -93,7 +93,7 @@ def test_a_file_that_is_closed_with_its_runs_is_named_and_its_work_stops():
 
 
 def test_another_projects_run_cannot_be_saved_into_this_one(project):
-    project.risk = project.risk.but(stage=stage())
+    project.risk = project.risk.but(pipeline=pipeline())
     begin(project.risk_models).end(run(project.risk_recipe(), project.table))
     other = Project.suggested(table_of(loans(300, seed=1)))
     with pytest.raises(UserError, match="does not answer"):
@@ -116,7 +116,7 @@ def test_an_opened_recipe_is_the_one_that_would_run(sample, recipe_of):
     Workspace("ann").read_again(made, made.table.settings.but(missing_codes={first: ("30",)}))
     made.set_role(second, "ignored")
     made.shared = made.shared.but(seed=7, split=Split(kind="hold-out"))
-    made.risk = made.risk.but(stage=stage("tree", "lasso", forced_out=(first,)))
+    made.risk = made.risk.but(pipeline=pipeline("tree", "lasso", forced_out=(first,)))
     fresh = Project(sample_named(sample).read())
     open_recipe_into(fresh, recipe_of(made))
     assert recipe_of(fresh) == recipe_of(made)

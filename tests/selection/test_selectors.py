@@ -138,7 +138,7 @@ def test_folds_respect_groups_and_dates_and_large_tables_are_sampled(monkeypatch
     grouped, dated, sampled = problems
     assert all(set(fold.train // 2).isdisjoint(fold.test // 2) for fold in grouped.folds)
     assert all(fold.train.max() < fold.test.min() for fold in dated.folds)
-    assert sampled.cases.strata.sizes().tolist() == [1450, 100]
+    assert sampled.dataset.strata.sizes().tolist() == [1450, 100]
     assert "stratified sample of about 1,500" in notes[0]
 
 

@@ -157,7 +157,7 @@ def test_the_largest_floats_give_a_model_that_opens(model, count):
 
 def test_a_model_that_would_not_open_is_not_saved(saved):
     result = open_model(saved)
-    result.model.classifier.scorer.intercept[0] = np.inf
+    result.model.classifier.predictor.intercept[0] = np.inf
     with pytest.raises(UserError, match="was not saved"):
         model_bytes(result)
 

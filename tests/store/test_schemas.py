@@ -5,7 +5,7 @@ import pytest
 from pydantic import BaseModel
 
 from risklift.core.base.errors import UserError
-from risklift.core.engine.stage import Choice
+from risklift.core.engine.pipeline import Choice
 from risklift.core.methods.balance.catalogue import SAMPLERS
 from risklift.core.methods.models.catalogue import MODELS
 from risklift.core.methods.selection.catalogue import SELECTORS
@@ -72,7 +72,7 @@ def test_a_new_default_changes_no_old_recipe(monkeypatch):
     deeper = (dataclasses.replace(depth, default=9), leaf_rows)
     monkeypatch.setitem(vars(MODELS["tree"]), "options", deeper)
     for source in (saved, typed):
-        assert open_recipe(source).task.stage.model == Choice(name="tree", options={"depth": 6})
+        assert open_recipe(source).task.pipeline.model == Choice(name="tree", options={"depth": 6})
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ from risklift.core.data.reading.read import read_path
 from risklift.core.data.splits import Split
 from risklift.core.data.target import Target
 from risklift.core.engine.compare import compare
+from risklift.core.engine.pipeline import Choice
 from risklift.core.engine.recipe import Recipe
 from risklift.core.engine.run import run
-from risklift.core.engine.stage import Choice
 from risklift.core.evaluation.qini import Ranking, deciles, qini, qini_curve
 from risklift.core.methods.uplift.lgwum import FourClass
 from risklift.core.methods.uplift.nuisance import Nuisance
@@ -25,14 +25,14 @@ def auto(**more):
     return uplift_recipe("auto", "xgboost", **more)
 
 
-def raw_effects(treated, good):
+def raw_scores(treated, good):
     unused = np.zeros(len(good))
-    return Nuisance(np.array(treated), np.array(good), unused, unused, unused).raw_effects()
+    return Nuisance(np.array(treated), np.array(good), unused, unused, unused).raw_scores()
 
 
 def test_the_unadjusted_curve_by_hand():
     # Best first: TR, CN, TR, CR, TN, CR, CN, TN, with four rows in each arm.
-    effects = raw_effects([1, 0, 1, 0, 1, 0, 0, 1], [1, 0, 1, 1, 0, 1, 0, 0])
+    effects = raw_scores([1, 0, 1, 0, 1, 0, 0, 1], [1, 0, 1, 1, 0, 1, 0, 0])
     ranking, groups = Ranking.of(np.arange(8.0)[::-1]), np.arange(8)
     heights = np.array([0, 1, 1, 2, 1, 1, 0, 0, 0]) / 4
     curve = qini_curve(effects, ranking, groups)
@@ -70,7 +70,7 @@ def test_row_order_changes_nothing_and_a_constant_scores_zero(seed):
 
 def test_random_scores_rarely_beat_random():
     random = np.random.default_rng(0)
-    effects = raw_effects(*random.integers(2, size=(2, 1000)))
+    effects = raw_scores(*random.integers(2, size=(2, 1000)))
     wins = [
         qini(effects, Ranking.of(random.random(1000)), np.arange(1000)).above_zero
         for _ in range(400)
@@ -242,6 +242,6 @@ def test_arms_that_cannot_be_compared_get_no_adjusted_figures():
 
 def test_forcing_columns_is_refused():
     task = uplift_recipe().task
-    task = task.but(stage=task.stage.but(forced_out=("pay",)))
+    task = task.but(pipeline=task.pipeline.but(forced_out=("pay",)))
     with pytest.raises(UserError, match="Only risk models can force"):
         run(Recipe(task=task), table_of(staff(300)[0]))

@@ -49,7 +49,7 @@ def checklist(table: Table, target: Target, roles: Mapping[str, ColumnRole]) -> 
     probe = Probe(table, target, open_to_doubt)
     auc, shares = probe.measure(open_to_doubt)
     if auc >= _PROBE_IMPLAUSIBLE_AUC:
-        if any(role.giveaway for role in roles.values()):
+        if any(role.leaks for role in roles.values()):
             named = {name for name, suspect in suspects.items() if suspect.ticked}
             evidence = _peel(probe, [name for name in open_to_doubt if name not in named])
         else:

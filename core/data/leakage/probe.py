@@ -7,7 +7,7 @@ import numpy as np
 from ...base.reporter import checkpoint
 from ..table import Table
 from ..target import Target, label_rows
-from .giveaways import as_codes_or_numbers, sample_per_class
+from .single_columns import as_codes_or_numbers, sample_per_class
 
 MOST_ROWS = 4_000
 

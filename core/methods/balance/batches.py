@@ -34,8 +34,8 @@ class Batch:
         """
         assert self.validation is not None
         labels, trained = self.validation[1], np.bincount(self.y, self.weights)
-        checked = np.maximum(np.bincount(labels, minlength=len(trained)), 1)
-        factors = trained / trained.sum() / (checked / len(labels))
+        validated = np.maximum(np.bincount(labels, minlength=len(trained)), 1)
+        factors = trained / trained.sum() / (validated / len(labels))
         return factors[labels] if factors.max() > 1.2 * factors.min() else None
 
 
@@ -43,8 +43,8 @@ class Batch:
 class Batches:
     inner: list[Batch]
     whole: Batch
-    checked_rows: Integers  # the rows that the inner folds validate on, in their order
-    checked_weights: Floats | None  # and their own weights
+    validation_rows: Integers  # the rows that the inner folds validate on, in their order
+    validation_row_weights: Floats | None  # and their own weights
     counts_before: list[int]  # rows per class in the whole
     counts_after: list[int]
 
@@ -75,6 +75,6 @@ def make_batches(
             f"{counts_text(after)}. Rows for calibrating and testing kept their natural balance."
         )
     inner = [replace(batch(fold.train), validation=(X[fold.test], y[fold.test])) for fold in folds]
-    checked = np.concatenate([fold.test for fold in folds])
-    checked_weights = None if weights is None else weights[checked]
-    return Batches(inner, whole, checked, checked_weights, before, after)
+    rows = np.concatenate([fold.test for fold in folds])
+    validation_row_weights = None if weights is None else weights[rows]
+    return Batches(inner, whole, rows, validation_row_weights, before, after)

@@ -10,7 +10,7 @@ from ...base.arrays import Floats, Integers
 from ...base.reporter import checkpoint
 from ...data.preparation import Preparation
 from ..estimator import RandomState
-from ..inputs import as_classes, as_frame, checked_rows, column_names
+from ..inputs import as_classes, as_frame, column_names, validation_rows
 from .base import UnderSampler
 from .catalogue import SAMPLERS
 from .fuzzy import cluster
@@ -97,7 +97,7 @@ class FuzzyUnderSampler(OneToOneFeatureMixin, UnderSampler):
         checkpoint()
         self._start()
         if self.preparation is None:
-            frame = as_frame(checked_rows(self, X, reset=True), column_names(self))
+            frame = as_frame(validation_rows(self, X, reset=True), column_names(self))
             X = Preparation.learn(frame).encode(frame)
         outcome, classes = as_classes(_from_one_hot(y), "y", len(X))
         asked = self._asked(outcome.sizes())

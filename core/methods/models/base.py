@@ -14,7 +14,7 @@ from ...data.preparation import Preparation
 from ..balance.batches import Batch
 from ..estimator import Estimator
 from ..inputs import as_classes, as_weights, check_numeric, one_for_each_row
-from .forms import Form, Scorer, to_probabilities
+from .forms import Form, Predictor, to_probabilities
 
 F = TypeVar("F", bound=Form)
 
@@ -96,7 +96,7 @@ class FormClassifier(ClassifierMixin, Estimator):
         copy: Self = clone(self).set_params(**agreed)
         return copy
 
-    def delivered(self, calibrated: Scorer) -> Scorer:
+    def delivered(self, calibrated: Predictor) -> Predictor:
         """The calibrated model as it is handed over."""
         return calibrated
 

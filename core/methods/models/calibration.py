@@ -1,4 +1,4 @@
-"""Turning one or more classifiers into one scorer whose probabilities can be believed."""
+"""Turning one or more classifiers into one predictor whose probabilities can be believed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from sklearn.base import clone
 from ...base.arrays import Floats, Integers
 from ..balance.batches import Batches
 from .base import FormClassifier, log_loss
-from .forms import Scorer, one_hot, to_probabilities
+from .forms import Predictor, one_hot, to_probabilities
 
 # In rows' worth of evidence: how firmly a stack's weights are pulled towards each other, and
 # how firmly any weight is held finite when the classes separate perfectly.
@@ -22,8 +22,8 @@ LEAST_SHARE = 0.08
 
 @dataclass(frozen=True, eq=False)
 class Calibrated:
-    scorer: Scorer
-    checked: Floats  # probabilities for the batches' checked rows, from fits that left them out
+    predictor: Predictor
+    validation_probabilities: Floats  # from the inner fits that left those rows out
     members: list[FormClassifier]
 
 
@@ -42,20 +42,20 @@ def fit_calibrated(members: Sequence[FormClassifier], batches: Batches) -> Calib
         ]
     )
     labels = np.concatenate([y for _, y in checks])
-    weights, intercept = stack_weights(raws, labels, batches.checked_weights)
+    weights, intercept = stack_weights(raws, labels, batches.validation_row_weights)
     # A member that adds nothing is not worth refitting, scoring or explaining.
     used = np.flatnonzero(weights >= LEAST_SHARE * weights.sum()).tolist()
     if len(used) < len(members):
         raws = raws[used]
-        weights, intercept = stack_weights(raws, labels, batches.checked_weights)
+        weights, intercept = stack_weights(raws, labels, batches.validation_row_weights)
     whole = batches.whole
     fitted = [
         members[i].settled(trials[i]).fit(whole.X, whole.y, whole.weights, None, whole.preparation)
         for i in used
     ]
-    checked = to_probabilities(np.tensordot(weights, raws, 1) + intercept)
-    scorer = Scorer(tuple(member.form_ for member in fitted), weights, intercept)
-    return Calibrated(fitted[0].delivered(scorer), checked, fitted)
+    validation_probabilities = to_probabilities(np.tensordot(weights, raws, 1) + intercept)
+    predictor = Predictor(tuple(member.form_ for member in fitted), weights, intercept)
+    return Calibrated(fitted[0].delivered(predictor), validation_probabilities, fitted)
 
 
 def stack_weights(

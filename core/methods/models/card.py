@@ -53,7 +53,7 @@ class Characteristic:
     bins: Integers  # each slot's bin
     rows: Floats  # per bin, as are the rest
     events: Floats
-    evidence: Floats  # weight of evidence: the log of the non-events' share over the events'
+    woe: Floats  # weight of evidence: the log of the non-events' share over the events'
     log_odds: Floats
 
     def bins_of(self, X: Floats) -> Integers:
@@ -62,7 +62,7 @@ class Characteristic:
     @property
     def information_value(self) -> float:
         others = self.rows - self.events
-        return float((others / others.sum() - self.events / self.events.sum()) @ self.evidence)
+        return float((others / others.sum() - self.events / self.events.sum()) @ self.woe)
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,7 +42,7 @@ class Surrogate:
 
 
 @dataclass(frozen=True, eq=False)
-class Scorer:
+class Predictor:
     """A weighted sum of forms, on the log-odds scale. Being linear keeps SHAP values exact."""
 
     parts: tuple[Form, ...]

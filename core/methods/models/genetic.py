@@ -129,8 +129,8 @@ def split_for_fitness(X: Floats, y: Integers, seed: int) -> tuple[Integers, Inte
     frame, classes = pd.DataFrame(X), int(y.max()) + 1
     with collecting_notes():  # the run has already told of its duplicates
         groups = duplicate_groups(frame)
-    cases = Dataset(frame, Classes(y, classes), np.arange(len(y)), groups)
-    for fold in k_folds(cases, ONE_ROW_VALIDATES_IN, seed):
+    dataset = Dataset(frame, Classes(y, classes), np.arange(len(y)), groups)
+    for fold in k_folds(dataset, ONE_ROW_VALIDATES_IN, seed):
         if len(np.unique(y[fold.train])) == len(np.unique(y[fold.test])) == classes:
             return fold.train, fold.test
     note(

@@ -15,7 +15,7 @@ from ..balance.batches import Batch
 from .base import FormClassifier
 from .card import Card, Characteristic, Slots
 from .fold_fits import fit_ridge, with_ones
-from .forms import Scorer
+from .forms import Predictor
 
 FINE_BINS = 50
 FEWEST_ROWS = 40
@@ -50,7 +50,7 @@ class Scorecard(FormClassifier):
             self._binned(plan, self._fine_slots(plan, block, batch.X), batch)
             for plan, block in zip(batch.preparation.plans, batch.preparation.blocks, strict=True)
         ]
-        inputs = with_ones(np.array([-one.evidence[one.bins_of(batch.X)] for one in found]))
+        inputs = with_ones(np.array([-one.woe[one.bins_of(batch.X)] for one in found]))
         used = np.ones(len(inputs), dtype=bool)
         while True:
             coefficients = np.zeros(len(inputs))
@@ -60,17 +60,17 @@ class Scorecard(FormClassifier):
                 break
             used[1:] &= coefficients[1:] >= 0
         weighted = tuple(
-            replace(one, log_odds=-coefficient * one.evidence)
+            replace(one, log_odds=-coefficient * one.woe)
             for one, coefficient in zip(found, coefficients[1:], strict=True)
         )
         return Card(
             weighted, float(coefficients[0]), self.base_score, self.base_odds, self.doubling
         )
 
-    def delivered(self, calibrated: Scorer) -> Scorer:
+    def delivered(self, calibrated: Predictor) -> Predictor:
         assert isinstance(self.form_, Card)
         card = self.form_.in_whole_points(calibrated.weights[0], calibrated.intercept[0])
-        return Scorer((card,), np.ones(1), np.zeros(1))
+        return Predictor((card,), np.ones(1), np.zeros(1))
 
     def _fine_slots(self, plan: Plan, block: slice, X: Floats) -> Slots:
         none = np.zeros(0, dtype=np.float32)
@@ -140,13 +140,13 @@ class Scorecard(FormClassifier):
             ).x
             slots = replace(slots, edges=slots.edges[np.diff(bins[: len(slots.edges) + 1]) > 0])
             bins = np.arange(slots.count)
-        evidence = np.log((1 - pulled) / pulled) - np.log((1 - rate) / rate)
+        woe = np.log((1 - pulled) / pulled) - np.log((1 - rate) / rate)
         gain = (
             _fit(rows, events).sum() - _fit(rows.sum(keepdims=True), events.sum(keepdims=True))[0]
         )
         # A column that does no better than its free choices would by luck earns no points.
-        evidence *= 2 * gain > chances
-        return Characteristic(slots, bins, rows, events, evidence, evidence)
+        woe *= 2 * gain > chances
+        return Characteristic(slots, bins, rows, events, woe, woe)
 
     def _merged(self, rows: Floats, events: Floats, least: float, rising: bool) -> Integers:
         """Each slot's bin: neighbours are pooled until monotone, large enough and few enough."""

@@ -7,7 +7,7 @@ from ...data.dataset import Labelled
 from ...data.preparation import Preparation
 from ...data.splits import k_folds, sample_rows
 from ..balance.batches import Batch
-from .forms import Scorer, Surrogate
+from .forms import Predictor, Surrogate
 from .growing import grow_xgboost
 
 MOST_ROWS = 20_000
@@ -23,15 +23,15 @@ SETTINGS = {
 
 
 def fit_surrogate(
-    scorer: Scorer, preparation: Preparation, cases: Labelled, seed: int
+    predictor: Predictor, preparation: Preparation, dataset: Labelled, seed: int
 ) -> Surrogate:
     """Trained on four fifths of the rows and judged on the rest; duplicates stay together."""
 
     def scored(rows: Integers) -> tuple[Floats, Floats]:
-        X = preparation.encode(cases.features.take(rows[sample_rows(len(rows), MOST_ROWS, seed)]))
-        return X, scorer.raw(X)
+        X = preparation.encode(dataset.features.take(rows[sample_rows(len(rows), MOST_ROWS, seed)]))
+        return X, predictor.raw(X)
 
-    fold = k_folds(cases, 5, seed)[0]
+    fold = k_folds(dataset, 5, seed)[0]
     X, scores = scored(fold.train)
     trees, _ = grow_xgboost(SETTINGS, Batch(X, scores), ROUNDS, seed)  # type: ignore[arg-type]
     X, scores = scored(fold.test)

@@ -33,7 +33,7 @@ COLUMNS_PER_DOUBT = 5
 class Problem:
     """What an algorithm works on. Columns are named by their position in `names`."""
 
-    cases: Labelled  # sampled if large, and without constant or duplicate columns
+    dataset: Labelled  # sampled if large, and without constant or duplicate columns
     preparation: Preparation
     folds: list[Fold]
     scorer: SubsetScorer
@@ -42,7 +42,7 @@ class Problem:
 
     @property
     def names(self) -> list[str]:
-        return list(self.cases.features.columns)
+        return list(self.dataset.features.columns)
 
     @property
     def free(self) -> list[int]:
@@ -130,19 +130,19 @@ class Selector(ColumnPicker):
         """
         X = self._read(X)
         forced = self._checked_forced(X)
-        cases = as_dataset(X, as_classes(y, "y", len(X))[0], groups, dates)
+        dataset = as_dataset(X, as_classes(y, "y", len(X))[0], groups, dates)
         useless = empty_or_repeated(X, forced)
         if len(useless) == X.shape[1]:
             raise UserError("Every column holds a single value; add one that varies.")
-        cases = cases.take(_stratified_sample(cases, self._seed))
-        cases = replace(cases, features=cases.features.drop(columns=list(useless)))
-        names, preparation = list(cases.features.columns), Preparation.learn(cases.features)
-        folds = selection_folds(cases, self._seed)
+        dataset = dataset.take(_stratified_sample(dataset, self._seed))
+        dataset = replace(dataset, features=dataset.features.drop(columns=list(useless)))
+        names, preparation = list(dataset.features.columns), Preparation.learn(dataset.features)
+        folds = selection_folds(dataset, self._seed)
         problem = Problem(
-            cases,
+            dataset,
             preparation,
             folds,
-            SubsetScorer(cases, preparation, folds, self.metric),
+            SubsetScorer(dataset, preparation, folds, self.metric),
             [names.index(name) for name in forced],
             min(self.max_features or len(names), len(names)),
         )
@@ -171,22 +171,22 @@ class Selector(ColumnPicker):
         return self.trace_.kept
 
 
-def selection_folds(cases: Labelled, seed: int) -> list[Fold]:
+def selection_folds(dataset: Labelled, seed: int) -> list[Fold]:
     """Unless dates forbid it, every row is held out once, as small gains need many rows to show."""
-    folds = inner_folds(cases, seed)
-    if cases.dates is None and len(folds) == 1:
-        return k_folds(cases, INNER_FOLDS, seed)
+    folds = inner_folds(dataset, seed)
+    if dataset.dates is None and len(folds) == 1:
+        return k_folds(dataset, INNER_FOLDS, seed)
     return folds
 
 
-def _stratified_sample(cases: Labelled, seed: int) -> Integers:
-    limit = max(MOST_ROWS_TIMES_CLASSES // cases.outcome.count, LEAST_ROW_LIMIT)
-    if len(cases) <= limit:
-        return np.arange(len(cases))
+def _stratified_sample(dataset: Labelled, seed: int) -> Integers:
+    limit = max(MOST_ROWS_TIMES_CLASSES // dataset.outcome.count, LEAST_ROW_LIMIT)
+    if len(dataset) <= limit:
+        return np.arange(len(dataset))
     parts = []
-    for label in range(cases.outcome.count):
-        members = np.flatnonzero(cases.outcome.labels == label)
-        wanted = max(round(limit * len(members) / len(cases)), LEAST_SAMPLED_OF_A_CLASS)
+    for label in range(dataset.outcome.count):
+        members = np.flatnonzero(dataset.outcome.labels == label)
+        wanted = max(round(limit * len(members) / len(dataset)), LEAST_SAMPLED_OF_A_CLASS)
         parts.append(members[sample_rows(len(members), wanted, seed)])
     note(f"Columns were selected on a stratified sample of about {limit:,} training rows.")
     return np.sort(np.concatenate(parts))

@@ -11,7 +11,7 @@ from ...base.arrays import Flags
 from ...base.errors import UserError
 from ...base.reporter import checkpoint
 from ..estimator import Estimator, is_whole
-from ..inputs import as_frame, checked_rows, column_names
+from ..inputs import as_frame, column_names, validation_rows
 
 
 class ColumnPicker(SelectorMixin, Estimator):
@@ -27,7 +27,7 @@ class ColumnPicker(SelectorMixin, Estimator):
             raise UserError(
                 f"“max_features” cannot be {most!r}; make it None or a whole number above zero."
             )
-        return as_frame(checked_rows(self, X, reset=True), column_names(self))
+        return as_frame(validation_rows(self, X, reset=True), column_names(self))
 
     def _kept(self) -> list[str]:
         raise NotImplementedError
@@ -58,7 +58,7 @@ class ColumnPicker(SelectorMixin, Estimator):
         (178, 2)
         """
         kept = self.get_support()
-        rows = checked_rows(self, X, reset=False)
+        rows = validation_rows(self, X, reset=False)
         return rows.iloc[:, kept] if isinstance(rows, pd.DataFrame) else rows[:, kept]
 
     def __sklearn_tags__(self) -> Any:

@@ -55,18 +55,18 @@ class Filter(Selector):
     def _test(self, problem: Problem, column: int) -> tuple[float, float]:
         """The column's strength, and its p-value."""
         checkpoint()
-        cases, plan = problem.cases, problem.preparation.plans[column]
+        dataset, plan = problem.dataset, problem.preparation.plans[column]
         if self.ranking == "f-test":
             return f_test(
-                problem.scorer.inputs[problem.scorer.blocks[column]], cases.outcome.labels
+                problem.scorer.inputs[problem.scorer.blocks[column]], dataset.outcome.labels
             )
-        bins = int(np.clip(cases.strata.sizes().min() // ROWS_PER_BIN_AND_CLASS, 3, MOST_BINS))
+        bins = int(np.clip(dataset.strata.sizes().min() // ROWS_PER_BIN_AND_CLASS, 3, MOST_BINS))
         cells = (
-            _bins(plan, cases.features[plan.name], bins) * cases.outcome.count
-            + cases.outcome.labels
+            _bins(plan, dataset.features[plan.name], bins) * dataset.outcome.count
+            + dataset.outcome.labels
         )
-        size = (cells.max() // cases.outcome.count + 1) * cases.outcome.count
-        counts = np.bincount(cells, minlength=size).reshape(-1, cases.outcome.count)
+        size = (cells.max() // dataset.outcome.count + 1) * dataset.outcome.count
+        counts = np.bincount(cells, minlength=size).reshape(-1, dataset.outcome.count)
         counts = counts[counts.any(axis=1)]
         chance = float(stats.chi2_contingency(counts, correction=False).pvalue)
         if self.ranking == "information-value":

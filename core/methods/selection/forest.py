@@ -50,7 +50,7 @@ class ForestImportance(Selector):
 
     def _importances(self, problem: Problem) -> Floats:
         """The columns' importances, and their shadows'."""
-        inputs, labels = problem.scorer.inputs[1:], problem.cases.outcome.labels
+        inputs, labels = problem.scorer.inputs[1:], problem.dataset.outcome.labels
         shuffle = np.random.default_rng(self._seed).permutation(len(labels))
         both = np.vstack([inputs, inputs.take(shuffle, axis=1)]).T
         forest = RandomForestClassifier(

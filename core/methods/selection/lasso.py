@@ -45,5 +45,5 @@ def lasso_choice(problem: Problem, doubt: float, most: int) -> tuple[list[int], 
     # Where no column has any gradient, the path is empty.
     best = best or problem.free[:1]
     # A lasso is indifferent between near copies, and often shares their weight out.
-    copies = near_copies(problem.cases.features, problem.forced, best[len(problem.forced) :])
+    copies = near_copies(problem.dataset.features, problem.forced, best[len(problem.forced) :])
     return [column for column in best if column not in copies], reasons | copies

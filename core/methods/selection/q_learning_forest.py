@@ -22,7 +22,7 @@ class ForestScorer:
 
     def __init__(self, problem: Problem, seed: int) -> None:
         self._problem, self._seed = problem, seed
-        self._inputs = problem.preparation.encode(problem.cases.features)
+        self._inputs = problem.preparation.encode(problem.dataset.features)
 
     def score(self, columns: Iterable[int]) -> float:
         problem = self._problem
@@ -31,11 +31,13 @@ class ForestScorer:
             used[problem.preparation.blocks[column]] = True
         inputs = self._inputs[:, used]
         chances = np.vstack([self._held_out(inputs, fold) for fold in problem.folds])
-        labels = np.concatenate([problem.cases.outcome.labels[fold.test] for fold in problem.folds])
+        labels = np.concatenate(
+            [problem.dataset.outcome.labels[fold.test] for fold in problem.folds]
+        )
         return float(merits(problem.scorer.metric, chances, labels).mean())
 
     def _held_out(self, inputs: Floats, fold: Fold) -> Floats:
-        labels = self._problem.cases.outcome.labels[fold.train]
+        labels = self._problem.dataset.outcome.labels[fold.train]
         shares = np.bincount(labels) / len(labels)
         if not inputs.shape[1]:
             return np.tile(shares, (len(fold.test), 1))

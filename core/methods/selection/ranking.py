@@ -18,7 +18,7 @@ def keep_best(
     forced = problem.forced
     ranked = sorted(problem.free, key=lambda column: (column in failures, -strengths[column]))
     passed = [column for column in ranked if column not in failures]
-    copies = near_copies(problem.cases.features, forced, passed, correlation)
+    copies = near_copies(problem.dataset.features, forced, passed, correlation)
     order = forced + [column for column in ranked if column not in copies]
     count = min(max(len(forced) + len(passed) - len(copies), 1), problem.most)
     # Scored only to be shown, on the same scale as every other selector.

@@ -34,27 +34,31 @@ class SubsetScorer:
     """Columns are named by position. Higher scores are better, and no subset is fitted twice."""
 
     def __init__(
-        self, cases: Labelled, preparation: Preparation, folds: list[Fold], metric: str = "log-loss"
+        self,
+        dataset: Labelled,
+        preparation: Preparation,
+        folds: list[Fold],
+        metric: str = "log-loss",
     ) -> None:
         self.metric = metric
         self.name = SCORE_NAMES[metric]
-        encoded = preparation.encode(cases.features)
+        encoded = preparation.encode(dataset.features)
         # Inputs × rows, centred so that a new column leaves the intercept where it was.
-        self.inputs: Floats = np.ones((preparation.width + 1, len(cases)), dtype=np.float32)
+        self.inputs: Floats = np.ones((preparation.width + 1, len(dataset)), dtype=np.float32)
         np.subtract(encoded.T, encoded.mean(axis=0)[:, None], out=self.inputs[1:])
         self.blocks = [np.arange(block.start, block.stop) + 1 for block in preparation.blocks]
-        outputs = cases.outcome.count if cases.outcome.count > 2 else 1
-        self.truth: Floats = np.ascontiguousarray(one_hot(cases.outcome.labels, outputs).T)
+        outputs = dataset.outcome.count if dataset.outcome.count > 2 else 1
+        self.truth: Floats = np.ascontiguousarray(one_hot(dataset.outcome.labels, outputs).T)
         self._folds = folds
-        self._trains = np.zeros((len(folds), len(cases)), dtype=np.float32)
+        self._trains = np.zeros((len(folds), len(dataset)), dtype=np.float32)
         for trains, fold in zip(self._trains, folds, strict=True):
             trains[fold.train] = 1
         tested = np.concatenate([fold.test for fold in folds])
         self._labels, self._tested_truth = (
-            cases.outcome.labels[tested],
+            dataset.outcome.labels[tested],
             self.truth.take(tested, axis=1),
         )
-        self._batches = np.unique(cases.groups[tested], return_inverse=True)[1] % NOISE_BATCHES
+        self._batches = np.unique(dataset.groups[tested], return_inverse=True)[1] % NOISE_BATCHES
         self._fits: dict[Subset, _Fit] = {}
 
     @property

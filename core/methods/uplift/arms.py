@@ -18,6 +18,6 @@ def as_arms(treatment: Any, rows: int) -> tuple[Classes, NDArray[Any]]:
     return as_two_classes(treatment, "treatment", rows)
 
 
-def check_arms(cases: Labelled) -> None:
-    if not cases.strata.sizes().all():
+def check_arms(dataset: Labelled) -> None:
+    if not dataset.strata.sizes().all():
         raise UserError("“y” has only one class in an arm of “treatment”; each arm needs both.")

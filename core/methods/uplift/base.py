@@ -7,7 +7,7 @@ from ...base.arrays import Floats
 from ...data.dataset import Labelled
 from ...data.preparation import Preparation
 from ..balance.batches import Resampler
-from ..models.forms import Scorer
+from ..models.forms import Predictor
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,4 +45,4 @@ class ClassifierLearner(Protocol):
 
     def resampler(self, sampler: Any) -> Resampler: ...
 
-    def effect(self, scorer: Scorer) -> Effect: ...
+    def effect(self, predictor: Predictor) -> Effect: ...

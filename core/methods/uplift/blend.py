@@ -9,7 +9,7 @@ from ...data.dataset import Labelled
 from ...data.preparation import Preparation
 from ...data.splits import Fold, k_folds
 from ..balance.batches import Batch
-from ..models.forms import Linear, Scorer
+from ..models.forms import Linear, Predictor
 from ..models.growing import grow_lightgbm
 from ..models.trees import Trees
 from .base import Encoded
@@ -81,7 +81,7 @@ def fit_blend(
     evidence += np.log(PRIORS)
     shares = np.exp(evidence - np.logaddexp.reduce(evidence, axis=None))
     surfaces = [_averaged(*pair) for pair in zip(fits, shares, strict=True)]
-    blend = Blend(tuple(surfaces), outcome.scorer)
+    blend = Blend(tuple(surfaces), outcome.predictor)
     if len(X) < ROWS_FOR_RULES:
         return blend
     fitted = (rooms * [surface.at(X) for surface in surfaces]).sum(axis=0)
@@ -109,7 +109,7 @@ def _averaged(learnt: list[Learnt], shares: Floats) -> Surface:
         for lookup in one.lookups
         if share > 1e-3
     )
-    return Surface(Scorer((line,), np.ones(1), constant), lookups)
+    return Surface(Predictor((line,), np.ones(1), constant), lookups)
 
 
 def _with_rules(
@@ -134,15 +134,22 @@ def _with_rules(
     gradient, hessian = (weights * gaps) @ (target - fitted), (weights * gaps) @ gaps
     share = float(np.clip((gradient + FREE_TERMS) / (hessian + 2 * FREE_TERMS), 0, 1))
     first, *rest = (_scaled(surface, 1 - share) for surface in blend.surfaces)
-    parts, sizes = (*first.scorer.parts, grown(slice(None))), np.append(first.scorer.weights, share)
+    parts, sizes = (
+        (*first.predictor.parts, grown(slice(None))),
+        np.append(first.predictor.weights, share),
+    )
     return replace(
-        blend, surfaces=(replace(first, scorer=Scorer(parts, sizes, first.scorer.intercept)), *rest)
+        blend,
+        surfaces=(
+            replace(first, predictor=Predictor(parts, sizes, first.predictor.intercept)),
+            *rest,
+        ),
     )
 
 
 def _scaled(surface: Surface, factor: float) -> Surface:
-    scorer = surface.scorer
+    predictor = surface.predictor
     return Surface(
-        Scorer(scorer.parts, factor * scorer.weights, factor * scorer.intercept),
+        Predictor(predictor.parts, factor * predictor.weights, factor * predictor.intercept),
         tuple(replace(lookup, values=factor * lookup.values) for lookup in surface.lookups),
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...base.arrays import Floats, Integers
-from ..models.forms import Scorer
+from ..models.forms import Predictor
 from .base import Effect
 
 
@@ -28,11 +28,11 @@ class Lookup:
 class Surface:
     """A sum of linear or tree forms and of lookups."""
 
-    scorer: Scorer
+    predictor: Predictor
     lookups: tuple[Lookup, ...]
 
     def at(self, X: Floats) -> Floats:
-        total = self.scorer.raw(X)[:, 0]
+        total = self.predictor.raw(X)[:, 0]
         for lookup in self.lookups:
             total += lookup.at(X)
         return total
@@ -43,7 +43,7 @@ class Blend(Effect):
     """One surface for each of the scales on which an action may work."""
 
     surfaces: tuple[Surface, ...]
-    outcome: Scorer
+    outcome: Predictor
 
     def uplift(self, X: Floats) -> Floats:
         rooms = scales(self.outcome.probabilities(X)[:, 1])

@@ -9,7 +9,7 @@ import pandas as pd
 from ...base.arrays import Floats, Integers
 from ...data.dataset import Labelled
 from ..balance.sizes import parse_sizes
-from ..models.forms import Scorer
+from ..models.forms import Predictor
 from .base import Effect
 
 # The dataset's strata, in their order: control or treated, by bad or good outcome.
@@ -26,9 +26,9 @@ class LgwumLearner:
     def resampler(self, sampler: Any) -> "PerArm":
         return PerArm(sampler)
 
-    def effect(self, scorer: Scorer) -> "FourClass":
+    def effect(self, predictor: Predictor) -> "FourClass":
         """Calibration on rows at their natural balance has undone any resampling."""
-        return FourClass(scorer)
+        return FourClass(predictor)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,17 +40,17 @@ class FourClass(Effect):
     which comes to the chance of a good outcome if treated less the chance if not.
     """
 
-    scorer: Scorer
+    predictor: Predictor
 
     def uplift(self, X: Floats) -> Floats:
         return uplift_of(self.joint(X))
 
     def joint(self, X: Floats) -> Floats:
-        return self.scorer.probabilities(X)
+        return self.predictor.probabilities(X)
 
     @property
     def holds_rows(self) -> bool:
-        return self.scorer.holds_rows
+        return self.predictor.holds_rows
 
 
 def uplift_of(probabilities: Floats) -> Floats:

@@ -24,8 +24,8 @@ from ..inputs import (
     as_rows,
     as_two_classes,
     as_weights,
-    checked_rows,
     column_names,
+    validation_rows,
 )
 from ..models.calibration import stack_weights
 from ..models.forms import to_probabilities
@@ -144,20 +144,20 @@ class LGWUM(Estimator):
         ['quit', 'kept']
         """
         self._start()
-        rows = checked_rows(self, X, reset=True)
+        rows = validation_rows(self, X, reset=True)
         outcome, outcomes = _oriented(*as_two_classes(y, "y", len(rows)), "good", self.good)
         arm, arms = _oriented(*as_arms(treatment, len(rows)), "treated", self.treated)
         # Only its folds are wanted, so it needs no features.
-        cases = as_dataset(as_frame(np.empty((len(rows), 0))), outcome, groups, arm=arm)
-        check_arms(cases)
+        dataset = as_dataset(as_frame(np.empty((len(rows), 0))), outcome, groups, arm=arm)
+        check_arms(dataset)
         self._preparation = None
         if self.estimator is None:
             self._preparation = Preparation.learn(as_frame(rows, column_names(self)))
         rows = self._encoded(rows)
-        self.estimator_, self._shift = self._fitted(rows, cases.strata.labels)
+        self.estimator_, self._shift = self._fitted(rows, dataset.strata.labels)
         self._scale = 1.0
         if self.calibrate:
-            self._calibrate(rows, cases)
+            self._calibrate(rows, dataset)
         self.outcomes_, self.arms_ = outcomes, arms
         return self
 
@@ -190,8 +190,8 @@ class LGWUM(Estimator):
             raise UserError(f"“sampler” left no rows of {CLASSES[after.argmin()]}; use another.")
         return self._classifier().fit(rows, labels), np.log(before / after)
 
-    def _calibrate(self, rows: Any, cases: Labelled) -> None:
-        folds, labels, raws = inner_folds(cases, self._seed), cases.strata.labels, []
+    def _calibrate(self, rows: Any, dataset: Labelled) -> None:
+        folds, labels, raws = inner_folds(dataset, self._seed), dataset.strata.labels, []
         for fold in folds:
             classifier, shift = self._fitted(_safe_indexing(rows, fold.train), labels[fold.train])
             raws.append(_log_chances(classifier, _safe_indexing(rows, fold.test)) + shift)
@@ -220,7 +220,7 @@ class LGWUM(Estimator):
         array([[0.17, 0.5 , 0.08, 0.25]])
         """
         check_is_fitted(self, "arms_")
-        raw = _log_chances(self.estimator_, self._encoded(checked_rows(self, X, reset=False)))
+        raw = _log_chances(self.estimator_, self._encoded(validation_rows(self, X, reset=False)))
         return to_probabilities(self._scale * raw + self._shift)
 
     def predict(self, X: Any) -> Floats:
@@ -298,15 +298,17 @@ class LGWUM(Estimator):
             )
         outcome = _as_fitted(*as_two_classes(y, "y", len(frame)), "y", self.outcomes_)
         arm = _as_fitted(*as_arms(treatment, len(frame)), "treatment", self.arms_)
-        cases = as_dataset(frame, outcome, arm=arm)
-        check_arms(cases)
+        dataset = as_dataset(frame, outcome, arm=arm)
+        check_arms(dataset)
         weights = (
             np.ones(len(frame)) if sample_weight is None else as_weights(sample_weight, len(frame))
         )
         # With one seed for all, the candidates of a search are measured on the same scores.
-        rows, nuisance = cross_fit_nuisance(cases, k_folds(cases, INNER_FOLDS, 0), 0)
+        rows, nuisance = cross_fit_nuisance(dataset, k_folds(dataset, INNER_FOLDS, 0), 0)
         ranking = Ranking.weighted(uplift[rows], weights[rows])
-        return qini(nuisance.effects(), ranking, rows, weights=weights[rows]).value or 0.0
+        return (
+            qini(nuisance.doubly_robust_scores(), ranking, rows, weights=weights[rows]).value or 0.0
+        )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

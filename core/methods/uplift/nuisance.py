@@ -56,8 +56,8 @@ class Nuisance:
         propensity = np.clip(self.propensity, low, high)
         return 1 / np.where(self.treated, propensity, 1 - propensity)
 
-    def effects(self, least: float = LEAST_PROPENSITY) -> Floats:
-        """Doubly robust scores: their mean over any group of rows is that group's effect."""
+    def doubly_robust_scores(self, least: float = LEAST_PROPENSITY) -> Floats:
+        """Their mean over any group of rows is that group's effect."""
         residuals = self.good - np.where(self.treated, self.if_treated, self.if_untreated)
         correction = (2 * self.treated - 1) * self.weights(least) * residuals
         return self.if_treated - self.if_untreated + correction
@@ -68,8 +68,8 @@ class Nuisance:
             np.full(len(groups), self.good[self.treated == arm].mean()) for arm in (0, 1)
         )
         plain = replace(self.as_randomised(), if_untreated=control, if_treated=treated)
-        return mean_of(plain.effects(), groups)
+        return mean_of(plain.doubly_robust_scores(), groups)
 
-    def raw_effects(self) -> Floats:
+    def raw_scores(self) -> Floats:
         """Scores whose running sum is the study's curve, TR/N_T − CR/N_C."""
         return (2 * self.treated - 1) * self.as_randomised().weights() * self.good

@@ -11,7 +11,7 @@ from ...data.splits import Fold, inner_folds
 from ..balance.batches import Batch
 from ..models.base import tune
 from ..models.fold_fits import fit_ridge, losses_and_chances, with_ones
-from ..models.forms import Form, Linear, Scorer, one_hot, sigmoid
+from ..models.forms import Form, Linear, Predictor, one_hot, sigmoid
 from ..models.growing import grow_lightgbm
 from .nuisance import Nuisance
 
@@ -30,7 +30,7 @@ LEAST_GAIN = 2.0
 
 @dataclass(frozen=True, eq=False)
 class CrossFit:
-    scorer: Scorer  # the mean of the folds' models
+    predictor: Predictor  # the mean of the folds' models
     # Each row's probability from the fold that left it out. That fold's penalty and stopping were
     # tuned on such rows, so these serve for fitting, and never as a held-out figure.
     held_out: Floats
@@ -49,8 +49,8 @@ def cross_fit(X: Floats, y: Integers, folds: list[Fold], seed: int) -> CrossFit:
         forms = _line_and_trees(batch, seed)
         held_out[fold.test] = sigmoid(np.sum([f.raw(X[fold.test]) for f in forms], axis=0)[:, 0])
         parts += forms
-    scorer = Scorer(tuple(parts), np.full(len(parts), 1 / len(folds)), np.zeros(1))
-    return CrossFit(scorer, held_out)
+    predictor = Predictor(tuple(parts), np.full(len(parts), 1 / len(folds)), np.zeros(1))
+    return CrossFit(predictor, held_out)
 
 
 def _line_and_trees(batch: Batch, seed: int) -> list[Form]:
@@ -81,30 +81,32 @@ def _total_loss(raw: Floats, y: Integers) -> float:
     return float(losses.sum(dtype=float))
 
 
-def fit_nuisance(cases: Labelled, fold: Fold, seed: int) -> Floats:
+def fit_nuisance(dataset: Labelled, fold: Fold, seed: int) -> Floats:
     """For the fold's held-out rows: the propensity, and the chances untreated and treated."""
-    training = cases.take(fold.train)
+    training = dataset.take(fold.train)
     preparation = Preparation.learn(training.features)
     X, X_test = (
         preparation.encode(training.features),
-        preparation.encode(cases.features.take(fold.test)),
+        preparation.encode(dataset.features.take(fold.test)),
     )
     treated, good = training.treated, training.outcome.labels
     folds = inner_folds(training, seed)
-    outcome = cross_fit(_with_arm(X, treated), good, folds, seed).scorer
+    outcome = cross_fit(_with_arm(X, treated), good, folds, seed).predictor
     return np.column_stack(
         [
-            cross_fit(X, treated, folds, seed).scorer.probabilities(X_test)[:, 1],
+            cross_fit(X, treated, folds, seed).predictor.probabilities(X_test)[:, 1],
             *(outcome.probabilities(_with_arm(X_test, arm))[:, 1] for arm in (0, 1)),
         ]
     )
 
 
-def cross_fit_nuisance(cases: Labelled, folds: list[Fold], seed: int) -> tuple[Integers, Nuisance]:
+def cross_fit_nuisance(
+    dataset: Labelled, folds: list[Fold], seed: int
+) -> tuple[Integers, Nuisance]:
     """The rows that the folds hold out, in their order, and their estimates."""
     rows = np.concatenate([fold.test for fold in folds])
-    estimates = np.vstack([fit_nuisance(cases, fold, seed) for fold in folds])
-    return rows, Nuisance.of(cases, rows, estimates)
+    estimates = np.vstack([fit_nuisance(dataset, fold, seed) for fold in folds])
+    return rows, Nuisance.of(dataset, rows, estimates)
 
 
 def _with_arm(X: Floats, arm: Integers | int) -> Floats:

@@ -98,32 +98,32 @@ class UpliftFilter(ColumnPicker):
         note(f"The filter kept {len(found.kept)} of {counted(len(names), 'column')}.")
         return found
 
-    def _tests(self, cases: Labelled) -> list[ColumnTest]:
+    def _tests(self, dataset: Labelled) -> list[ColumnTest]:
         raise NotImplementedError
 
-    def _sweep(self, cases: Labelled, tests: list[ColumnTest]) -> Selection:
+    def _sweep(self, dataset: Labelled, tests: list[ColumnTest]) -> Selection:
         step = STEP * -(-len(tests) // (STEP * MOST_STEPS))
         if step > STEP:
             note(f"With so many columns, the sweep dropped {step} at a time.")
         sizes = list(range(len(tests), 0, -step))
-        folds = inner_folds(cases, self._seed)
-        rows, nuisance = cross_fit_nuisance(cases, folds, self._seed)
-        dr_scores = nuisance.effects()
-        by_size = zip(*(self._scores(cases, fold, sizes) for fold in folds), strict=True)
-        qinis = [qini(dr_scores, Ranking.of(*scores), cases.groups[rows]) for scores in by_size]
+        folds = inner_folds(dataset, self._seed)
+        rows, nuisance = cross_fit_nuisance(dataset, folds, self._seed)
+        dr_scores = nuisance.doubly_robust_scores()
+        by_size = zip(*(self._scores(dataset, fold, sizes) for fold in folds), strict=True)
+        qinis = [qini(dr_scores, Ranking.of(*scores), dataset.groups[rows]) for scores in by_size]
         _, best = max(zip([one.value or 0 for one in qinis], sizes, strict=True))
         kept = [one.column for one in tests[:best]]
         return Selection(tests=tests, kept=kept, sizes=sizes, qinis=qinis)
 
-    def _scores(self, cases: Labelled, fold: Fold, sizes: list[int]) -> list[Floats]:
+    def _scores(self, dataset: Labelled, fold: Fold, sizes: list[int]) -> list[Floats]:
         """A quick LGWUM's held-out uplift at each size. The fold ranks the columns for itself."""
-        training = cases.take(fold.train)
+        training = dataset.take(fold.train)
         preparation = Preparation.learn(
             training.features[[one.column for one in self._tests(training)]]
         )
         X, X_test = (
             preparation.encode(training.features),
-            preparation.encode(cases.features.take(fold.test)),
+            preparation.encode(dataset.features.take(fold.test)),
         )
         scores: list[Floats] = []
         for size in sizes:
@@ -172,8 +172,8 @@ class FFilter(UpliftFilter):
     ['x2']
     """
 
-    def _tests(self, cases: Labelled) -> list[ColumnTest]:
-        return f_filter(cases.features, cases.treated, cases.outcome.labels, self.order)
+    def _tests(self, dataset: Labelled) -> list[ColumnTest]:
+        return f_filter(dataset.features, dataset.treated, dataset.outcome.labels, self.order)
 
 
 class LRFilter(UpliftFilter):
@@ -213,5 +213,5 @@ class LRFilter(UpliftFilter):
     ['x2']
     """
 
-    def _tests(self, cases: Labelled) -> list[ColumnTest]:
-        return lr_filter(cases.features, cases.treated, cases.outcome.labels, self.order)
+    def _tests(self, dataset: Labelled) -> list[ColumnTest]:
+        return lr_filter(dataset.features, dataset.treated, dataset.outcome.labels, self.order)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from ...engine.stage import Stage
+from ...engine.pipeline import Pipeline
 from ...present.figures.performance import Series
 from ...present.figures.style import axis, colour, figure, height_for, line, named_axis, shaded_grid
 from .cell import RiskCell, RiskComparison
@@ -17,7 +17,7 @@ MOST_CURVES = 6
 
 def column_grid(comparison: RiskComparison) -> go.Figure:
     """How often each selector kept each column, the most kept first."""
-    cells = [cell for cell in comparison.ranked("auc") if cell.stage.selects]
+    cells = [cell for cell in comparison.ranked("auc") if cell.pipeline.selects]
     shares = np.array(
         [[cell.share_choosing(name) for cell in cells] for name in comparison.columns]
     )
@@ -58,7 +58,7 @@ def score_by_size(cells: Sequence[RiskCell]) -> go.Figure:
     return figure(traces, axis("Columns"), y, showlegend=True)
 
 
-def cell_series(comparison: RiskComparison, metric: str, first: Stage) -> list[Series]:
+def cell_series(comparison: RiskComparison, metric: str, first: Pipeline) -> list[Series]:
     """Curves for one cell and the best of the rest; more could not be told apart."""
-    cells = sorted(comparison.ranked(metric), key=lambda cell: cell.stage != first)[:MOST_CURVES]
-    return [(cell.stage.describe(), cell.curves[0], colour(k)) for k, cell in enumerate(cells)]
+    cells = sorted(comparison.ranked(metric), key=lambda cell: cell.pipeline != first)[:MOST_CURVES]
+    return [(cell.pipeline.describe(), cell.curves[0], colour(k)) for k, cell in enumerate(cells)]

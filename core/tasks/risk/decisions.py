@@ -50,9 +50,9 @@ def redrawn(evidence: RiskEvidence, table: Table, rule: ThresholdRule) -> list[F
 
 
 def final_threshold(evidence: RiskEvidence, table: Table, rule: ThresholdRule) -> float | None:
-    cases = evidence.checked_rows
-    amounts = amounts_of(rule, table, evidence.rows[cases])
-    return choose_threshold(rule, evidence.checked, evidence.labels[cases], amounts)
+    rows = evidence.validation_rows
+    amounts = amounts_of(rule, table, evidence.rows[rows])
+    return choose_threshold(rule, evidence.validation_probabilities, evidence.labels[rows], amounts)
 
 
 def profit_of(evidence: RiskEvidence, table: Table, rule: ThresholdRule, seed: int) -> Profit:

@@ -16,8 +16,8 @@ class RiskEvidence:
     labels: Integers
     groups: Integers
     folds: list[FoldScores]
-    checked_rows: Integers  # the final model's inner folds, on which its threshold is chosen
-    checked: Floats
+    validation_rows: Integers  # the final model's inner folds, on which its threshold is chosen
+    validation_probabilities: Floats
     explanation: Explanation
     balance: BalancePicture | None = None  # of the first fold, if a sampler ran
 

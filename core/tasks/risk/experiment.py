@@ -49,9 +49,9 @@ class RiskExperiment(Experiment[RiskTask, Classes]):
         labels = label_rows(table, task.target)
         if task.matured:
             labels = task.matured.applied_to(table, labels)
-        forced, known = [*task.stage.forced_in, *task.stage.forced_out], set(table.columns)
+        forced, known = [*task.pipeline.forced_in, *task.pipeline.forced_out], set(table.columns)
         if task.first:
-            forced += [*task.first.stage.forced_in, *task.first.stage.forced_out]
+            forced += [*task.first.pipeline.forced_in, *task.first.pipeline.forced_out]
             known.add(task.first.column)
         if unknown := [name for name in forced if name not in known]:
             raise UserError(
@@ -64,9 +64,9 @@ class RiskExperiment(Experiment[RiskTask, Classes]):
         if task.first:
             return [Step(fitting_two_stages, (task, self._buckets))]
         return [
-            Step(selecting, (task.stage.selection,)),
-            Step(resampling, (task.stage.sampler_in_use,)),
-            Step(fitting, (task.stage, comparing)),
+            Step(selecting, (task.pipeline.selection,)),
+            Step(resampling, (task.pipeline.sampler_in_use,)),
+            Step(fitting, (task.pipeline, comparing)),
         ]
 
     def begin_run(self, runner: FoldRunner) -> list[Fold]:
@@ -80,15 +80,15 @@ class RiskExperiment(Experiment[RiskTask, Classes]):
         return [Step(fitting_final, (self.task, self._buckets))]
 
     def result(self, final: FinalFit, fits: dict[Fold, FoldFit], notes: list[str]) -> RiskResult:
-        cases, folds = self.dataset, list(fits.values())
+        dataset, folds = self.dataset, list(fits.values())
         summary = self._summary(final, folds, notes)
         evidence = RiskEvidence(
-            cases.rows,
-            cases.outcome.labels,
-            cases.groups,
+            dataset.rows,
+            dataset.outcome.labels,
+            dataset.groups,
             [fold.scores for fold in folds],
-            final.fitted.checked_rows,
-            final.fitted.checked,
+            final.fitted.validation_rows,
+            final.fitted.validation_probabilities,
             final.explanation,
             folds[0].picture,
         )
@@ -128,24 +128,27 @@ class RiskExperiment(Experiment[RiskTask, Classes]):
 
     def _summary(self, final: FinalFit, folds: list[FoldFit], notes: list[str]) -> RiskSummary:
         """All but what depends on the cut-off."""
-        recipe, task, table, cases = self.recipe, self.task, self.table, self.dataset
+        recipe, task, table, dataset = self.recipe, self.task, self.table, self.dataset
         scores = [fold.scores for fold in folds]
-        predictions, two_classes = pooled(cases.outcome.labels, scores), cases.outcome.count == 2
+        predictions, two_classes = (
+            pooled(dataset.outcome.labels, scores),
+            dataset.outcome.count == 2,
+        )
         risks = predictions.probabilities[:, int(two_classes)]
-        baseline = baseline_figures(predictions.labels, cases.outcome.count)
+        baseline = baseline_figures(predictions.labels, dataset.outcome.count)
         fitting_notes = [*final.notes, *(text for fold in scores for text in fold.notes)]
         buckets = None
         if final.model.buckets:
             predicted = [fold.buckets for fold in folds if fold.buckets]
             without = [fold.without_bucket for fold in folds if fold.without_bucket]
             buckets = bucket_summary(
-                cases, final.model.buckets, predicted, scores, without, recipe.seed
+                dataset, final.model.buckets, predicted, scores, without, recipe.seed
             )
         return RiskSummary(
-            **common_fields(table, cases, final.model.plans),
+            **common_fields(table, dataset, final.model.plans),
             importances=final.explanation.importances(),
             explained_rows=len(final.explanation.frame),
-            class_counts=cases.outcome.sizes().tolist(),
+            class_counts=dataset.outcome.sizes().tolist(),
             held_out_rows=len(predictions.labels),
             split=self.describe_split(),
             method=task.describe(),

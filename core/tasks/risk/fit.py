@@ -13,13 +13,13 @@ from ...engine.fitting import (
     Selected,
     balance_of,
     fit,
-    fit_stage,
+    fit_pipeline,
     resample,
     select,
 )
 from ...engine.folds import Trial
+from ...engine.pipeline import NO_SAMPLER, Choice, Pipeline
 from ...engine.result import Explanation
-from ...engine.stage import NO_SAMPLER, Choice, Stage
 from ...evaluation.metrics import Predictions
 from ...methods.balance.changes import BalanceCounts, BalancePicture
 from ...methods.models.surrogate import fit_surrogate
@@ -55,71 +55,71 @@ class FinalFit:
     fitted: Fitted
 
 
-def selecting(cases: Labelled, trial: Trial, _: None, stage: Stage) -> Selected:
-    return select(cases.take(trial.fold.train), stage, trial.seed)
+def selecting(dataset: Labelled, trial: Trial, _: None, pipeline: Pipeline) -> Selected:
+    return select(dataset.take(trial.fold.train), pipeline, trial.seed)
 
 
-def resampling(cases: Labelled, trial: Trial, selected: Selected, sampler: Choice) -> Resampled:
-    return resample(cases.take(trial.fold.train), selected, sampler, trial.seed)
+def resampling(dataset: Labelled, trial: Trial, selected: Selected, sampler: Choice) -> Resampled:
+    return resample(dataset.take(trial.fold.train), selected, sampler, trial.seed)
 
 
 def fitting(
-    cases: Labelled, trial: Trial, resampled: Resampled, stage: Stage, comparing: bool
+    dataset: Labelled, trial: Trial, resampled: Resampled, pipeline: Pipeline, comparing: bool
 ) -> FoldFit:
     """A run's first fold also records what its sampler did."""
     fold, counts, picture = trial.fold, None, None
-    if not comparing and trial.number == 1 and stage.sampler_in_use != NO_SAMPLER:
-        tested = cases.outcome.labels[fold.test]
-        counts, picture = balance_of(cases.take(fold.train), resampled, tested, trial.seed)
-    scores = score_fold(cases, fold, fit(resampled, stage, trial.seed))
+    if not comparing and trial.number == 1 and pipeline.sampler_in_use != NO_SAMPLER:
+        tested = dataset.outcome.labels[fold.test]
+        counts, picture = balance_of(dataset.take(fold.train), resampled, tested, trial.seed)
+    scores = score_fold(dataset, fold, fit(resampled, pipeline, trial.seed))
     return FoldFit(scores, resampled.selected, counts, picture)
 
 
 def fitting_two_stages(
-    cases: Labelled, trial: Trial, _: None, task: RiskTask, buckets: Classes
+    dataset: Labelled, trial: Trial, _: None, task: RiskTask, buckets: Classes
 ) -> FoldFit:
     assert task.first is not None
-    stage, fold, seed = task.stage, trial.fold, trial.seed
-    first = fit_first(cases, buckets.labels, fold, task.first.without(stage.forced_out), seed)
-    without = score_fold(cases, fold, fit_stage(cases.take(fold.train), stage, seed))
-    selected = selecting(first.cases, trial, None, stage)
-    resampled = resampling(first.cases, trial, selected, stage.sampler_in_use)
-    second = fitting(first.cases, trial, resampled, stage, comparing=False)
+    pipeline, fold, seed = task.pipeline, trial.fold, trial.seed
+    first = fit_first(dataset, buckets.labels, fold, task.first.without(pipeline.forced_out), seed)
+    without = score_fold(dataset, fold, fit_pipeline(dataset.take(fold.train), pipeline, seed))
+    selected = selecting(first.dataset, trial, None, pipeline)
+    resampled = resampling(first.dataset, trial, selected, pipeline.sampler_in_use)
+    second = fitting(first.dataset, trial, resampled, pipeline, comparing=False)
     return replace(second, without_bucket=without, buckets=first.held_out)
 
 
 def fitting_final(
-    cases: Labelled, trial: Trial, _: None, task: RiskTask, buckets: Classes | None
+    dataset: Labelled, trial: Trial, _: None, task: RiskTask, buckets: Classes | None
 ) -> FinalFit:
     first, seed = None, trial.seed
     if task.first and buckets:
-        settings = task.first.without(task.stage.forced_out)
-        first = fit_first(cases, buckets.labels, trial.fold, settings, seed)
-    fitted = fit_stage(first.cases if first else cases, task.stage, seed)
+        settings = task.first.without(task.pipeline.forced_out)
+        first = fit_first(dataset, buckets.labels, trial.fold, settings, seed)
+    fitted = fit_pipeline(first.dataset if first else dataset, task.pipeline, seed)
     with collecting_notes() as notes:
         classifier = fitted.classifier.without_idle_columns()
     notes = [*fitted.notes, *notes, *(first.notes if first else [])]
-    if not classifier.scorer.has_exact_shap:
+    if not classifier.predictor.has_exact_shap:
         surrogate = fit_surrogate(
-            classifier.scorer, classifier.preparation, first.cases if first else cases, seed
+            classifier.predictor, classifier.preparation, first.dataset if first else dataset, seed
         )
         classifier, notes = replace(classifier, surrogate=surrogate), [*notes, surrogate.describe()]
     steps = max(classifier.explainer.explaining_steps(), 1)
     most = int(np.clip(EXPLAINING_STEPS // steps, *EXPLAINED_ROWS))
     model = RiskModel(classifier, None, first.buckets if first else None)
-    sample = model.inputs(cases.features.take(sample_rows(len(cases), most, seed)))
+    sample = model.inputs(dataset.features.take(sample_rows(len(dataset), most, seed)))
     explanation = Explanation(sample, classifier.contributions(sample))
     return FinalFit(model, explanation, notes, fitted)
 
 
-def score_fold(cases: Labelled, fold: Fold, fitted: Fitted) -> FoldScores:
+def score_fold(dataset: Labelled, fold: Fold, fitted: Fitted) -> FoldScores:
     seen_rows = fold.train[sample_rows(len(fold.train), TRAINING_ROWS_SCORED)]
     return FoldScores(
         test=fold.test,
-        probabilities=fitted.classifier.probabilities(cases.features.take(fold.test)),
-        checked_rows=fold.train[fitted.checked_rows],
-        checked=fitted.checked,
+        probabilities=fitted.classifier.probabilities(dataset.features.take(fold.test)),
+        validation_rows=fold.train[fitted.validation_rows],
+        validation_probabilities=fitted.validation_probabilities,
         seen_rows=seen_rows,
-        seen=fitted.classifier.probabilities(cases.features.take(seen_rows)),
+        seen=fitted.classifier.probabilities(dataset.features.take(seen_rows)),
         notes=fitted.notes,
     )

@@ -44,14 +44,14 @@ def tables(model: RiskModel, summary: RiskSummary) -> dict[str, pd.DataFrame]:
 
 def held_out(evidence: RiskEvidence, classes: list[str]) -> pd.DataFrame:
     folds = evidence.folds
-    cases = held_out_rows(folds)
+    rows = held_out_rows(folds)
     decisions = np.concatenate([decide(fold.probabilities, fold.threshold) for fold in folds])
     found = risk_columns(np.vstack([fold.probabilities for fold in folds]), decisions, classes)
-    found["actual"] = np.array(classes)[evidence.labels[cases]]
+    found["actual"] = np.array(classes)[evidence.labels[rows]]
     if len(classes) == 2:
-        found["event"] = evidence.labels[cases]
+        found["event"] = evidence.labels[rows]
     found["fold"] = np.repeat(np.arange(len(folds)) + 1, [len(fold.test) for fold in folds])
-    return found.set_axis(evidence.rows[cases]).sort_index()
+    return found.set_axis(evidence.rows[rows]).sort_index()
 
 
 def _stacked(frames: dict[str, pd.DataFrame], name: str) -> pd.DataFrame:

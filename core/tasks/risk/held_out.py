@@ -1,4 +1,4 @@
-"""A stage's predictions for rows it never saw, fold by fold."""
+"""A pipeline's predictions for rows it never saw, fold by fold."""
 
 from dataclasses import dataclass, replace
 
@@ -16,8 +16,8 @@ class FoldScores:
 
     test: Integers
     probabilities: Floats
-    checked_rows: Integers  # training rows with inner-fold probabilities, for choosing cut-offs
-    checked: Floats
+    validation_rows: Integers  # training rows with inner-fold probabilities, for choosing cut-offs
+    validation_probabilities: Floats
     seen_rows: Integers  # a sample of the training rows, scored by the model that saw them
     seen: Floats
     notes: list[str]
@@ -32,7 +32,10 @@ def with_thresholds(
         replace(
             f,
             threshold=choose_threshold(
-                rule, f.checked, labels[f.checked_rows], amounts[f.checked_rows]
+                rule,
+                f.validation_probabilities,
+                labels[f.validation_rows],
+                amounts[f.validation_rows],
             ),
         )
         for f in folds

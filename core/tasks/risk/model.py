@@ -42,8 +42,8 @@ class RiskModel:
 
     @property
     def holds_rows(self) -> bool:
-        stages = [self.classifier, *([self.buckets.classifier] if self.buckets else [])]
-        return any(stage.scorer.holds_rows for stage in stages)
+        pipelines = [self.classifier, *([self.buckets.classifier] if self.buckets else [])]
+        return any(pipeline.predictor.holds_rows for pipeline in pipelines)
 
     def inputs(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The columns that contributions belong to, a predicted bucket among them."""

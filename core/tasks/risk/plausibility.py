@@ -30,7 +30,7 @@ def plausibility_notice(
                 "the outcome: if so, real results will be far worse than these."
             )
         return None
-    if any(role.giveaway for role in recipe.roles.values()):
+    if any(role.leaks for role in recipe.roles.values()):
         progress(0.97, "Looking for columns recorded after the outcome")
         suspects = checklist(table, task.target, recipe.roles)
         if any(suspect.ticked for suspect in suspects):

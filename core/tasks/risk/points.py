@@ -15,7 +15,7 @@ from .model import RiskModel
 
 
 def card_of(model: RiskModel) -> Card | None:
-    part = model.classifier.scorer.parts[0]
+    part = model.classifier.predictor.parts[0]
     return part if isinstance(part, Card) else None
 
 
@@ -37,7 +37,7 @@ def points_table(model: RiskModel) -> pd.DataFrame:
                 "Points": each[place],
                 "Rows": round(one.rows[place]),
                 "Event rate": round(one.events[place] / max(one.rows[place], 1), 3),
-                "Weight of evidence": round(one.evidence[place], 3),
+                "Weight of evidence": round(one.woe[place], 3),
                 "Information value": round(one.information_value, 3),
             }
             for place in range(len(each))

@@ -57,7 +57,7 @@ class RiskResult(Result):
         return scoring.performance(self, table, predictions)
 
     def sections(self) -> list[Section]:
-        from .report import sections  # it loads Plotly
+        from .report import sections
 
         return sections(self)
 

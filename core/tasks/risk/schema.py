@@ -10,8 +10,8 @@ from ...methods.balance.changes import BalanceCounts
 from ...methods.models.clusters import Cluster
 from ...methods.models.learning import Learning
 from ...store import model_schema as common
-from ...store.model_schema import ESTIMATE, PREPARATION, SCORER, SURROGATE
-from ...store.recipe_schema import STAGE, TARGET
+from ...store.model_schema import ESTIMATE, PREDICTOR, PREPARATION, SURROGATE
+from ...store.recipe_schema import PIPELINE, TARGET
 from ...store.schema import PLAIN, Key, ListOf, Record, TableOf, TaskSchema, form, optional
 from .model import Buckets, RiskModel
 from .result import RiskResult
@@ -26,11 +26,15 @@ _THRESHOLD = Record(
     gain=Key(default=1.0),
     amount=optional(),
 )
-_FIRST = Record(FirstStage, target=TARGET, stage=Key(STAGE, {"model": {"name": "logistic"}}))
+_FIRST = Record(
+    FirstStage,
+    target=TARGET,
+    stage=Key(PIPELINE, {"model": {"name": "logistic"}}, attribute="pipeline"),
+)
 TASK = Record(
     RiskTask,
     target=TARGET,
-    stage=Key(STAGE, {}),
+    stage=Key(PIPELINE, {}, attribute="pipeline"),
     threshold=Key(_THRESHOLD, {}),
     audited=Key(default=[]),
     matured=optional(Record(Matured, "column before")),
@@ -38,7 +42,11 @@ TASK = Record(
 )
 
 _CLASSIFIER = form(
-    "classifier", Classifier, preparation=PREPARATION, scorer=SCORER, surrogate=optional(SURROGATE)
+    "classifier",
+    Classifier,
+    preparation=PREPARATION,
+    scorer=Key(PREDICTOR, attribute="predictor"),
+    surrogate=optional(SURROGATE),
 )
 _BUCKETS = form("buckets", Buckets, "column", names=ListOf(PLAIN), classifier=_CLASSIFIER)
 MODEL = form(

@@ -12,7 +12,7 @@ from .cell import RiskCell, RiskComparison
 
 
 def selector_name(cell: RiskCell) -> str:
-    return SELECTORS[cell.stage.selector.name].label
+    return SELECTORS[cell.pipeline.selector.name].label
 
 
 def columns_kept(cell: RiskCell) -> float:

@@ -13,7 +13,7 @@ from ...data.table import Table
 from ...data.target import Target
 from ...data.vintages import Matured
 from ...engine.grid import Grid
-from ...engine.stage import Choice, Stage
+from ...engine.pipeline import Choice, Pipeline
 from ...engine.task import Task, told_apart
 from ...evaluation.metrics import METRICS, RANKED_BY, Metric
 from ...evaluation.thresholds import ThresholdRule
@@ -24,7 +24,7 @@ class FirstStage(Value):
     """Predicts an ordered bucket, which the risk model is then offered as a column."""
 
     target: Target  # its classes are the buckets, lowest first
-    stage: Stage = Stage(model=Choice.default(MODELS, "first stage"))
+    pipeline: Pipeline = Pipeline(model=Choice.default(MODELS, "first stage"))
 
     @property
     def column(self) -> str:
@@ -33,7 +33,9 @@ class FirstStage(Value):
 
     def without(self, columns: tuple[str, ...]) -> Self:
         """A column that the second stage may not see must not reach it through the bucket."""
-        return self.but(stage=self.stage.but(forced_out=(*self.stage.forced_out, *columns)))
+        return self.but(
+            pipeline=self.pipeline.but(forced_out=(*self.pipeline.forced_out, *columns))
+        )
 
 
 class RiskTask(Task):
@@ -50,7 +52,7 @@ class RiskTask(Task):
     @model_validator(mode="after")
     def _sound_first_stage(self) -> Self:
         if self.first:
-            self.first.stage.check(self.kind)
+            self.first.pipeline.check(self.kind)
             if self.first.target.column == self.target.column:
                 raise UserError("The bucket cannot be the target itself; choose another column.")
         return self
@@ -66,20 +68,22 @@ class RiskTask(Task):
         return told_apart(self.target)
 
     def describe(self) -> str:
-        return self.stage.describe() + (" in two stages" if self.first else "")
+        return self.pipeline.describe() + (" in two stages" if self.first else "")
 
     def candidates(self, grid: Grid) -> list[Self]:
         """Cells have one stage. The real bucket comes after the decision, so they do without."""
         if (first := self.first) is None:
             return super().candidates(grid)
-        forced_in = tuple(name for name in self.stage.forced_in if name != first.column)
-        forced_out = tuple(name for name in self.stage.forced_out if name != first.column)
-        stage = self.stage.but(forced_in=forced_in, forced_out=(*forced_out, first.target.column))
-        return self.but(first=None, stage=stage).candidates(grid)
+        forced_in = tuple(name for name in self.pipeline.forced_in if name != first.column)
+        forced_out = tuple(name for name in self.pipeline.forced_out if name != first.column)
+        pipeline = self.pipeline.but(
+            forced_in=forced_in, forced_out=(*forced_out, first.target.column)
+        )
+        return self.but(first=None, pipeline=pipeline).candidates(grid)
 
     def fit_seconds(self, million_cells: float) -> float:
-        seconds = (len(self.target.classes) or 1) * self.stage.seconds(million_cells)
+        seconds = (len(self.target.classes) or 1) * self.pipeline.seconds(million_cells)
         if self.first is None:
             return seconds
-        buckets = len(self.first.target.classes) * self.first.stage.seconds(million_cells)
+        buckets = len(self.first.target.classes) * self.first.pipeline.seconds(million_cells)
         return 2 * seconds + INNER_FOLDS * buckets

@@ -8,7 +8,7 @@ from ...base.arrays import Integers
 from ...base.errors import UserError
 from ...data.dataset import Classes, Labelled
 from ...data.splits import INNER_FOLDS, Fold, k_folds
-from ...engine.fitting import fit_stage
+from ...engine.fitting import fit_pipeline
 from ...evaluation.intervals import Bootstrap, Estimate
 from ...evaluation.metrics import Predictions, estimates, measure
 from .held_out import FoldScores, held_out_rows, pooled
@@ -20,13 +20,13 @@ from .task import FirstStage
 @dataclass(frozen=True, eq=False)
 class FirstFit:
     buckets: Buckets
-    cases: Labelled  # all of them, with the predicted bucket as one more column
+    dataset: Labelled  # all of them, with the predicted bucket as one more column
     held_out: Predictions
     notes: list[str]
 
 
 def fit_first(
-    cases: Labelled, truth: Integers, fold: Fold, first: FirstStage, seed: int
+    dataset: Labelled, truth: Integers, fold: Fold, first: FirstStage, seed: int
 ) -> FirstFit:
     """Training rows get their bucket from models that left them out, as new applicants will.
 
@@ -34,36 +34,36 @@ def fit_first(
     """
     names = first.target.names
     known = fold.train[truth[fold.train] >= 0]
-    training = replace(cases, outcome=Classes(truth, len(names))).take(known)
+    training = replace(dataset, outcome=Classes(truth, len(names))).take(known)
     inner = k_folds(training, INNER_FOLDS, seed)
     if any(training.take(part.train).strata.sizes().min() < 2 for part in inner):
         raise UserError("A bucket has too few rows to learn; merge it with its neighbour.")
-    fitted = fit_stage(training, first.stage, seed)
+    fitted = fit_pipeline(training, first.pipeline, seed)
     buckets = Buckets(first.column, names, fitted.classifier)
-    probabilities = fitted.classifier.probabilities(cases.features)
+    probabilities = fitted.classifier.probabilities(dataset.features)
     predicted = probabilities.argmax(axis=1)
     for part in inner:
-        classifier = fit_stage(training.take(part.train), first.stage, seed).classifier
+        classifier = fit_pipeline(training.take(part.train), first.pipeline, seed).classifier
         predicted[known[part.test]] = classifier.probabilities(
             training.features.take(part.test)
         ).argmax(axis=1)
     held_out = Predictions(truth[fold.test], probabilities[fold.test], predicted[fold.test])
-    enriched = replace(cases, features=buckets.added_to(cases.features, predicted))
+    enriched = replace(dataset, features=buckets.added_to(dataset.features, predicted))
     return FirstFit(buckets, enriched, held_out, [f"First stage: {text}" for text in fitted.notes])
 
 
 def bucket_summary(
-    cases: Labelled,
+    dataset: Labelled,
     buckets: Buckets,
     held_out: list[Predictions],
     with_bucket: list[FoldScores],
     without: list[FoldScores],
     seed: int,
 ) -> BucketSummary:
-    groups = cases.groups[held_out_rows(with_bucket)]
+    groups = dataset.groups[held_out_rows(with_bucket)]
     paired = Bootstrap(groups, seed)
     helped, plain = (
-        measure(pooled(cases.outcome.labels, folds), paired).overall["auc"]
+        measure(pooled(dataset.outcome.labels, folds), paired).overall["auc"]
         for folds in (with_bucket, without)
     )
     truth = np.concatenate([one.labels for one in held_out])

@@ -28,7 +28,7 @@ ROWS_FOR_SPREAD = 20_000
 def uplift_summary(
     task: UpliftTask,
     table: Table,
-    cases: Labelled,
+    dataset: Labelled,
     final: FinalFit,
     evidence: UpliftEvidence,
     judged: dict[Fold, UpliftScores],
@@ -38,23 +38,23 @@ def uplift_summary(
     """The task counts as randomised only if the data have not contradicted that."""
     model, nuisance, ranking = final.fitted.model, evidence.nuisance, evidence.ranking
     held_out, groups, by_risk = evidence.held_out, evidence.judged_groups, evidence.by_risk
-    effects, raw_effects = held_out.effects(), held_out.raw_effects()
+    effects, raw_effects = held_out.doubly_robust_scores(), held_out.raw_scores()
     probabilities = np.vstack(
         [_joint(scores, nuisance.take(fold.test)) for fold, scores in judged.items()]
     )
-    sample = cases.features.take(sample_rows(len(cases), ROWS_FOR_SPREAD))
+    sample = dataset.features.take(sample_rows(len(dataset), ROWS_FOR_SPREAD))
     verdict = judge(held_out, ranking, groups, task.randomised)
     summary = UpliftSummary(
-        **common_fields(table, cases, model.plans),
+        **common_fields(table, dataset, model.plans),
         importances=final.explanation.importances(),
         explained_rows=len(final.explanation.frame),
-        class_counts=cases.strata.sizes().tolist(),
+        class_counts=dataset.strata.sizes().tolist(),
         held_out_rows=len(evidence.judged),
         split=judged_by,
         method=task.describe(),
         metrics={
-            "effect": mean_of(nuisance.effects(), cases.groups),
-            "raw_effect": nuisance.raw_difference(cases.groups),
+            "effect": mean_of(nuisance.doubly_robust_scores(), dataset.groups),
+            "raw_effect": nuisance.raw_difference(dataset.groups),
             "qini": qini(effects, ranking, groups),
             "unadjusted_qini": qini(raw_effects, ranking, groups),
             "qini_over_risk": qini(effects, ranking, groups, rival=by_risk),
@@ -66,7 +66,7 @@ def uplift_summary(
         counts_after=final.fitted.counts_after,
         selection=final.fitted.selection,
         verdict=verdict,
-        overlap=overlap(cases.features, nuisance),
+        overlap=overlap(dataset.features, nuisance),
         curve=qini_curve(effects, ranking, groups),
         risk_curve=qini_curve(effects, by_risk, groups),
         unadjusted_curve=qini_curve(raw_effects, ranking, groups),
@@ -83,7 +83,7 @@ def uplift_summary(
 
 def uplift_cell(
     task: UpliftTask,
-    cases: Labelled,
+    dataset: Labelled,
     judged: dict[Fold, UpliftScores],
     nuisance: Nuisance,
     comparable: bool,
@@ -91,19 +91,19 @@ def uplift_cell(
 ) -> tuple[UpliftCell, Draws]:
     """`nuisance` is of the folds' held-out rows, in order."""
     rows, fits = np.concatenate([fold.test for fold in judged]), list(judged.values())
-    ranking, groups = Ranking.of(*(fit.uplift for fit in fits)), cases.groups[rows]
+    ranking, groups = Ranking.of(*(fit.uplift for fit in fits)), dataset.groups[rows]
     places = np.split(np.arange(len(rows)), np.cumsum([len(fit.uplift) for fit in fits])[:-1])
     joint = np.vstack(
         [_joint(fit, nuisance.take(at)) for fit, at in zip(fits, places, strict=True)]
     )
-    effects = {"unadjusted_qini": nuisance.raw_effects()}
+    effects = {"unadjusted_qini": nuisance.raw_scores()}
     if comparable:
-        effects["qini"] = nuisance.effects()
+        effects["qini"] = nuisance.doubly_robust_scores()
     metrics = {"qini": Estimate()} | {
         name: qini(one, ranking, groups) for name, one in effects.items()
     }
     if all(fit.joint is not None for fit in fits):
-        right = joint.argmax(axis=1) == cases.strata.labels[rows]
+        right = joint.argmax(axis=1) == dataset.strata.labels[rows]
         metrics["accuracy"] = share_of(right.sum(), len(rows))
     curves = {name: qini_curve(one, ranking, groups) for name, one in effects.items()}
     cell = UpliftCell(
@@ -113,7 +113,7 @@ def uplift_cell(
         unadjusted_curve=curves["unadjusted_qini"],
         top_decile=ranking.top_tenth(joint),
         selection=fits[0].selection,
-        counts=cases.strata.take(next(iter(judged)).train).sizes().tolist(),
+        counts=dataset.strata.take(next(iter(judged)).train).sizes().tolist(),
         counts_after=fits[0].counts_after,
         notes=distinct_notes(text for fit in fits for text in fit.notes),
     )

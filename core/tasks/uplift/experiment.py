@@ -37,21 +37,21 @@ class UpliftExperiment(Experiment[UpliftTask, Classes]):
         task = self.task
         good = label_rows(self.table, task.outcome, OUTCOME)
         treated = label_rows(self.table, task.treatment, TREATMENT)
-        if task.stage.forced_in or task.stage.forced_out:
+        if task.pipeline.forced_in or task.pipeline.forced_out:
             raise UserError(
                 "Only risk models can force columns in or out; to leave one out of an uplift "
                 "model, give it the role “ignored”."
             )
-        cases = self.dataset_of(Classes(good, 2), Classes(treated, 2))
-        strata = cases.strata
-        distinct = [len(np.unique(cases.groups[strata.labels == k])) for k in range(strata.count)]
+        dataset = self.dataset_of(Classes(good, 2), Classes(treated, 2))
+        strata = dataset.strata
+        distinct = [len(np.unique(dataset.groups[strata.labels == k])) for k in range(strata.count)]
         count, meaning = min(zip(distinct, MEANINGS, strict=True))
         if count < MIN_CLASS_ROWS:
             raise UserError(
                 f"Uplift needs at least {MIN_CLASS_ROWS} distinct rows that are “{meaning}”, and "
                 f"the file has {count}; add rows, or define the treatment differently."
             )
-        return cases
+        return dataset
 
     def folds(self, seed: int) -> list[Fold]:
         if self.recipe.split.kind in _ONE_FOLD:
@@ -85,10 +85,10 @@ class UpliftExperiment(Experiment[UpliftTask, Classes]):
     def result(
         self, final: FinalFit, fits: dict[Fold, UpliftScores], notes: list[str]
     ) -> UpliftResult:
-        cases, judged = self.dataset, self._judged
+        dataset, judged = self.dataset, self._judged
         evidence = UpliftEvidence(
-            cases.rows,
-            cases.groups,
+            dataset.rows,
+            dataset.groups,
             self._nuisance().take(np.argsort(self._adjusted_rows)),
             np.array(
                 [_in_order(one, [fits[fold].uplift for fold in one]) for one in self._repeats]
@@ -101,7 +101,7 @@ class UpliftExperiment(Experiment[UpliftTask, Classes]):
         notes += distinct_notes([*final.fitted.notes, *fold_notes])
         task, scores = self.task.but(randomised=self._randomised), {f: fits[f] for f in judged}
         summary = uplift_summary(
-            task, self.table, cases, final, evidence, scores, self.describe_split(), notes
+            task, self.table, dataset, final, evidence, scores, self.describe_split(), notes
         )
         return UpliftResult(self.recipe, final.fitted.model, summary, evidence)
 

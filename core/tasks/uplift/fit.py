@@ -12,8 +12,8 @@ from ...data.preparation import Preparation
 from ...data.splits import inner_folds
 from ...engine.fitting import Resampled, Selected, check_weights, fit, resample
 from ...engine.folds import Step, Trial
+from ...engine.pipeline import Choice, Pipeline
 from ...engine.result import Explanation
-from ...engine.stage import Choice, Stage
 from ...methods.selection.catalogue import SELECTORS
 from ...methods.uplift.base import ClassifierLearner, Encoded, Learner
 from ...methods.uplift.catalogue import UPLIFT_METHODS
@@ -61,51 +61,54 @@ class UpliftScores:
 
 def fitting_steps(task: UpliftTask) -> list[Step]:
     """They end in an UpliftFit."""
-    first = Step(_selecting, (task.stage.selection,))
+    first = Step(_selecting, (task.pipeline.selection,))
     if not task.learner.takes_classifier:
         return [first, Step(_learning, (task.method, task.randomised))]
     return [
         first,
-        Step(_resampling, (task.method, task.stage.sampler_in_use)),
-        Step(_classifying, (task.method, task.stage)),
+        Step(_resampling, (task.method, task.pipeline.sampler_in_use)),
+        Step(_classifying, (task.method, task.pipeline)),
     ]
 
 
-def adjusting(cases: Labelled, trial: Trial, _: None) -> Floats:
-    return fit_nuisance(cases, trial.fold, trial.seed)
+def adjusting(dataset: Labelled, trial: Trial, _: None) -> Floats:
+    return fit_nuisance(dataset, trial.fold, trial.seed)
 
 
-def scoring(cases: Labelled, trial: Trial, fitted: UpliftFit | None) -> UpliftScores:
+def scoring(dataset: Labelled, trial: Trial, fitted: UpliftFit | None) -> UpliftScores:
     if fitted is None:
         unranked = "A fold had too few training rows of one class, so its rows were left unranked."
         return UpliftScores(np.zeros(len(trial.fold.test)), None, [unranked])
-    X = fitted.model.preparation.encode(cases.features.take(trial.fold.test))
+    X = fitted.model.preparation.encode(dataset.features.take(trial.fold.test))
     effect = fitted.model.effect
     return UpliftScores(
         effect.uplift(X), effect.joint(X), fitted.notes, fitted.selection, fitted.counts_after
     )
 
 
-def finishing(cases: Labelled, trial: Trial, fitted: UpliftFit) -> FinalFit:
+def finishing(dataset: Labelled, trial: Trial, fitted: UpliftFit) -> FinalFit:
     """The fit on all rows also learns the risk if untreated, and is explained."""
-    controls, seed = replace(cases, arm=None).take(np.flatnonzero(cases.treated == 0)), trial.seed
+    controls, seed = (
+        replace(dataset, arm=None).take(np.flatnonzero(dataset.treated == 0)),
+        trial.seed,
+    )
     X = fitted.model.preparation.encode(controls.features)
-    untreated = cross_fit(X, controls.outcome.labels, inner_folds(controls, seed), seed).scorer
+    untreated = cross_fit(X, controls.outcome.labels, inner_folds(controls, seed), seed).predictor
     model = replace(fitted.model, untreated=untreated)
     sample, contributions, fidelity = explain_uplift(
-        model.preparation, model.effect, cases.features, seed
+        model.preparation, model.effect, dataset.features, seed
     )
     return FinalFit(replace(fitted, model=model), Explanation(sample, contributions), fidelity)
 
 
-def _selecting(cases: Labelled, trial: Trial, _: None, stage: Stage) -> Prepared | None:
-    training, choice = cases.take(trial.fold.train), stage.selector
+def _selecting(dataset: Labelled, trial: Trial, _: None, pipeline: Pipeline) -> Prepared | None:
+    training, choice = dataset.take(trial.fold.train), pipeline.selector
     distinct = training.strata.take(np.unique(training.groups, return_index=True)[1])
     if len(trial.fold.test) and distinct.sizes().min() < FEWEST_TO_LEARN:
         return None
     check_weights(training.weights, SELECTORS[choice.name])
     sweep = SELECTORS.build(
-        choice.name, choice.options, trial.seed, max_features=stage.max_features
+        choice.name, choice.options, trial.seed, max_features=pipeline.max_features
     )
     with collecting_notes() as notes:
         selection = None
@@ -113,17 +116,17 @@ def _selecting(cases: Labelled, trial: Trial, _: None, stage: Stage) -> Prepared
             about = training.treated, training.groups, training.dates
             selection = sweep.fit(training.features, training.outcome.labels, *about).selection_
         frame = training.features[selection.kept] if selection else training.features
-        preparation = Preparation.learn(frame, stage.binning)
+        preparation = Preparation.learn(frame, pipeline.binning)
         preparation.tell()
     return Prepared(Selected(preparation, notes), selection)
 
 
 def _learning(
-    cases: Labelled, trial: Trial, so_far: Prepared | None, method: Choice, randomised: bool
+    dataset: Labelled, trial: Trial, so_far: Prepared | None, method: Choice, randomised: bool
 ) -> UpliftFit | None:
     if so_far is None:
         return None
-    training, preparation = cases.take(trial.fold.train), so_far.selected.preparation
+    training, preparation = dataset.take(trial.fold.train), so_far.selected.preparation
     check_weights(training.weights, UPLIFT_METHODS[method.name])
     learner: Learner = _built(method, trial)
     rows = Encoded(preparation.encode(training.features), preparation, training, randomised)
@@ -132,24 +135,24 @@ def _learning(
 
 
 def _resampling(
-    cases: Labelled, trial: Trial, so_far: Prepared | None, method: Choice, sampler: Choice
+    dataset: Labelled, trial: Trial, so_far: Prepared | None, method: Choice, sampler: Choice
 ) -> Prepared | None:
     if so_far is None:
         return None
     learner: ClassifierLearner = _built(method, trial)
-    training = learner.as_classes(cases.take(trial.fold.train))
+    training = learner.as_classes(dataset.take(trial.fold.train))
     resampled = resample(training, so_far.selected, sampler, trial.seed, learner.resampler)
     return replace(so_far, resampled=resampled)
 
 
 def _classifying(
-    cases: Labelled, trial: Trial, so_far: Prepared | None, method: Choice, stage: Stage
+    dataset: Labelled, trial: Trial, so_far: Prepared | None, method: Choice, pipeline: Pipeline
 ) -> UpliftFit | None:
     if so_far is None or so_far.resampled is None:
         return None
     learner: ClassifierLearner = _built(method, trial)
-    fitted = fit(so_far.resampled, stage, trial.seed)
-    model = UpliftModel(so_far.selected.preparation, learner.effect(fitted.classifier.scorer))
+    fitted = fit(so_far.resampled, pipeline, trial.seed)
+    model = UpliftModel(so_far.selected.preparation, learner.effect(fitted.classifier.predictor))
     changed = fitted.counts_after if fitted.counts_after != fitted.counts_before else None
     return UpliftFit(model, fitted.notes, so_far.selection, changed)
 

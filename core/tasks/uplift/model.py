@@ -7,7 +7,7 @@ import pandas as pd
 from ...base.arrays import Floats
 from ...data.preparation import Plan, Preparation
 from ...engine.model import in_pieces
-from ...methods.models.forms import Scorer
+from ...methods.models.forms import Predictor
 from ...methods.uplift.base import Effect
 
 
@@ -15,7 +15,7 @@ from ...methods.uplift.base import Effect
 class UpliftModel:
     preparation: Preparation
     effect: Effect
-    untreated: Scorer | None = None  # the outcome among the controls; only a final model has it
+    untreated: Predictor | None = None  # the outcome among the controls; only a final model has it
 
     @property
     def plans(self) -> tuple[Plan, ...]:

@@ -40,7 +40,7 @@ class UpliftResult(Result):
         return pd.DataFrame({"uplift": uplift, "risk if untreated": risk, "kind": kinds})
 
     def sections(self) -> list[Section]:
-        from .report import sections  # it loads Plotly
+        from .report import sections
 
         return sections(self)
 

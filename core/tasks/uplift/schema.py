@@ -6,8 +6,8 @@ from ...methods.uplift.column_tests import ColumnTest, Selection
 from ...methods.uplift.effects import Blend, Lookup, Surface
 from ...methods.uplift.lgwum import FourClass
 from ...store import model_schema as common
-from ...store.model_schema import ESTIMATE, PREPARATION, SCORER
-from ...store.recipe_schema import STAGE, TARGET, ChoiceFrom
+from ...store.model_schema import ESTIMATE, PREDICTOR, PREPARATION
+from ...store.recipe_schema import PIPELINE, TARGET, ChoiceFrom
 from ...store.schema import ARRAY, Key, ListOf, Record, TaskSchema, either, form, optional
 from .model import UpliftModel
 from .overlap import Overlap
@@ -22,17 +22,19 @@ TASK = Record(
     treatment=TARGET,
     randomised=Key(default=False),
     method=Key(ChoiceFrom(UPLIFT_METHODS), {"name": "auto"}),
-    stage=Key(STAGE, {"model": {"name": "xgboost"}}),
+    stage=Key(PIPELINE, {"model": {"name": "xgboost"}}, attribute="pipeline"),
 )
 
 _LOOKUP = form("lookup", Lookup, inputs=ARRAY, edges=ListOf(ARRAY), values=ARRAY)
-_SURFACE = form("surface", Surface, scorer=SCORER, lookups=ListOf(_LOOKUP))
+_SURFACE = form(
+    "surface", Surface, scorer=Key(PREDICTOR, attribute="predictor"), lookups=ListOf(_LOOKUP)
+)
 # A learner whose fit takes a new form registers it here.
 EFFECTS = either(
-    form("four-class", FourClass, scorer=SCORER),
-    form("blend", Blend, surfaces=ListOf(_SURFACE), outcome=SCORER),
+    form("four-class", FourClass, scorer=Key(PREDICTOR, attribute="predictor")),
+    form("blend", Blend, surfaces=ListOf(_SURFACE), outcome=PREDICTOR),
 )
-MODEL = form("uplift", UpliftModel, preparation=PREPARATION, effect=EFFECTS, untreated=SCORER)
+MODEL = form("uplift", UpliftModel, preparation=PREPARATION, effect=EFFECTS, untreated=PREDICTOR)
 
 _CURVE = Record(QiniCurve, "shares", gains=ListOf(ESTIMATE))
 _TEST = Record(

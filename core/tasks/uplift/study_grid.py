@@ -2,8 +2,8 @@
 
 from ...data.splits import Split
 from ...engine.grid import Grid, Variant
+from ...engine.pipeline import Choice
 from ...engine.recipe import Recipe
-from ...engine.stage import Choice
 
 CLASSIFIERS = ("logistic", "xgboost", "forest", "svm", "balanced-forest")
 FILTER, SAMPLER = Choice(name="f-filter"), Choice(name="kmeans-smote")
@@ -11,9 +11,9 @@ FILTER, SAMPLER = Choice(name="f-filter"), Choice(name="kmeans-smote")
 
 def study_grid(recipe: Recipe) -> Recipe:
     """The study's comparison on its 70:30 split, keeping the recipe's filter and SMOTE options."""
-    stage = recipe.task.stage
-    selector = stage.selector if stage.selects else FILTER
-    sampler = stage.sampler if stage.sampler.name == SAMPLER.name else SAMPLER
+    pipeline = recipe.task.pipeline
+    selector = pipeline.selector if pipeline.selects else FILTER
+    sampler = pipeline.sampler if pipeline.sampler.name == SAMPLER.name else SAMPLER
     grid = Grid(
         methods=(Choice(name="lgwum"),),
         variants=(

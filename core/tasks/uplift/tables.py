@@ -68,10 +68,10 @@ def candidate_rows(candidates: Sequence[Candidate]) -> list[dict[str, str | int]
 def uplift_grid_rows(grid: UpliftComparison) -> Rows:
     return [
         {
-            "Classifier": cell.stage.steps()[-1]
+            "Classifier": cell.pipeline.steps()[-1]
             if cell.task.learner.takes_classifier
             else cell.label,
-            "Variant": variant_name(cell.stage),
+            "Variant": variant_name(cell.pipeline),
             "Adjusted Qini": cell.error or cell.metrics["qini"].text(),
             "Unadjusted Qini": cell.metrics.get("unadjusted_qini", Estimate()).text(),
             "Four-class accuracy": cell.metrics.get("accuracy", Estimate()).text(".1%"),

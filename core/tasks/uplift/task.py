@@ -12,7 +12,7 @@ from ...data.splits import THREE_FOLDS_ABOVE, Split
 from ...data.table import Table
 from ...data.target import Target
 from ...engine.grid import Grid
-from ...engine.stage import NO_SAMPLER, Choice, Stage
+from ...engine.pipeline import NO_SAMPLER, Choice, Pipeline
 from ...engine.task import Task, told_apart
 from ...evaluation.metrics import Metric
 from ...methods.models.catalogue import MODELS
@@ -46,15 +46,15 @@ class UpliftTask(Task):
     treatment: Target  # its events are the treated values
     randomised: bool = False
     method: Choice = Choice.default(UPLIFT_METHODS)
-    stage: Stage = Stage(model=DEFAULT_MODEL)
+    pipeline: Pipeline = Pipeline(model=DEFAULT_MODEL)
 
     @model_validator(mode="after")
     def _methods_agree(self) -> Self:
         self.method.check(UPLIFT_METHODS, self.kind)
         # A recipe's stage that names no model has the general default.
-        unchosen = self.stage.model in (DEFAULT_MODEL, Choice.default(MODELS))
+        unchosen = self.pipeline.model in (DEFAULT_MODEL, Choice.default(MODELS))
         if not self.learner.takes_classifier and not (
-            unchosen and self.stage.sampler == NO_SAMPLER
+            unchosen and self.pipeline.sampler == NO_SAMPLER
         ):
             other = UPLIFT_METHODS[CLASSIFIER_METHOD.name]
             raise UserError(
@@ -69,17 +69,17 @@ class UpliftTask(Task):
 
     @property
     def is_quick(self) -> bool:
-        return not (self.learner.takes_classifier or self.stage.selects)
+        return not (self.learner.takes_classifier or self.pipeline.selects)
 
     @property
     def answers(self) -> tuple[Target, ...]:
         return (self.outcome, self.treatment)
 
-    def with_methods(self, method: Choice, stage: Stage) -> Self:
-        """A learner that takes no classifier leaves the stage's model and sampler aside."""
+    def with_methods(self, method: Choice, pipeline: Pipeline) -> Self:
+        """A learner that takes no classifier leaves the pipeline's model and sampler aside."""
         if not UPLIFT_METHODS[method.name].takes_classifier:
-            stage = stage.but(sampler=NO_SAMPLER, model=DEFAULT_MODEL)
-        return self.but(method=method, stage=stage)
+            pipeline = pipeline.but(sampler=NO_SAMPLER, model=DEFAULT_MODEL)
+        return self.but(method=method, pipeline=pipeline)
 
     def suggested_roles(self, table: Table) -> dict[str, ColumnRole]:
         return suggest_roles(table, self.outcome, self.treatment)
@@ -89,8 +89,8 @@ class UpliftTask(Task):
 
     def describe(self) -> str:
         if self.learner.takes_classifier:
-            return f"{self.learner.label} on {self.stage.describe()}"
-        return " + ".join([*self.stage.steps()[:-1], self.learner.label])
+            return f"{self.learner.label} on {self.pipeline.describe()}"
+        return " + ".join([*self.pipeline.steps()[:-1], self.learner.label])
 
     def about(self) -> str:
         return self.learner.help
@@ -102,12 +102,14 @@ class UpliftTask(Task):
             raise UserError(
                 "Repeats would make an uplift comparison's intervals too narrow; set them to 1."
             )
-        stages, implied = grid.stages(self.stage), self.method
-        classifies = grid.models or any(stage.sampler != NO_SAMPLER for stage in stages)
+        pipelines, implied = grid.pipelines(self.pipeline), self.method
+        classifies = grid.models or any(pipeline.sampler != NO_SAMPLER for pipeline in pipelines)
         if classifies and not self.learner.takes_classifier:
             implied = CLASSIFIER_METHOD
         methods = grid.methods or [implied]
-        return list(dict.fromkeys(self.with_methods(m, stage) for m in methods for stage in stages))
+        return list(
+            dict.fromkeys(self.with_methods(m, pipeline) for m in methods for pipeline in pipelines)
+        )
 
     def fit_count(self, split: Split, rows: int, comparing: bool) -> int:
         if comparing:
@@ -115,8 +117,10 @@ class UpliftTask(Task):
         return 8 if rows > THREE_FOLDS_ABOVE else 2 * split.folds
 
     def fit_seconds(self, million_cells: float) -> float:
-        stage = (
-            self.stage.seconds if self.learner.takes_classifier else self.stage.selecting_seconds
+        pipeline = (
+            self.pipeline.seconds
+            if self.learner.takes_classifier
+            else self.pipeline.selecting_seconds
         )
         own = UPLIFT_METHODS.seconds(self.method.name, self.method.options, million_cells)
-        return own + stage(million_cells)
+        return own + pipeline(million_cells)

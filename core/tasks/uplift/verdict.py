@@ -44,8 +44,8 @@ class Verdict(Value):
 
 def judge(nuisance: Nuisance, ranking: Ranking, groups: Integers, randomised: bool) -> Verdict:
     outside = float((np.abs(nuisance.propensity - 0.5) > 0.5 - OVERLAP).mean())
-    beats_random = qini(nuisance.effects(), ranking, groups).above_zero
-    survives_clipping = qini(nuisance.effects(OVERLAP), ranking, groups).above_zero
+    beats_random = qini(nuisance.doubly_robust_scores(), ranking, groups).above_zero
+    survives_clipping = qini(nuisance.doubly_robust_scores(OVERLAP), ranking, groups).above_zero
 
     def fewest(arm: int) -> int:
         in_arm = nuisance.treated == arm

@@ -49,7 +49,7 @@ def find_segments(
     growing[np.random.default_rng(0).permutation(len(frame))[:ROWS_TO_GROW]] = True
     fewest = max(FEWEST_ROWS, LEAST_SHARE * growing.sum())
     least_gain = max(LEAST_GAIN * float(uplift.var()), 1e-10) * growing.sum()
-    scores = nuisance.effects()
+    scores = nuisance.doubly_robust_scores()
 
     def leaves(members: Flags, rules: dict[tuple[str, int], str], depth: int) -> Iterator[Segment]:
         if depth < DEPTH:

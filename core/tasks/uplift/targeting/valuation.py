@@ -29,7 +29,7 @@ class EffectByRank:
     def of(
         cls, nuisance: Nuisance, ranking: Ranking, groups: Integers, comparable: bool = True
     ) -> "EffectByRank":
-        treated, scores = nuisance.treated == 1, nuisance.effects()
+        treated, scores = nuisance.treated == 1, nuisance.doubly_robust_scores()
         rarer = min(treated.sum(), (~treated).sum())
         count = int(np.clip(np.sqrt(rarer) / 3, FEWEST_BANDS, MOST_BANDS))
         effects, estimable = np.empty(count), np.empty(count, dtype=bool)

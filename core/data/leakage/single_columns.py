@@ -19,7 +19,7 @@ _SAMPLED_PER_CLASS = 2_000
 _MAX_BINS = 50
 
 
-def find_giveaways(table: Table, target: Target, columns: Iterable[str]) -> dict[str, str]:
+def find_leaks(table: Table, target: Target, columns: Iterable[str]) -> dict[str, str]:
     """The columns that give the target away, each with the evidence as a clause."""
     classes = class_of_rows(table, target)
     sizes = np.bincount(classes[classes >= 0], minlength=len(target.groups))

@@ -3,11 +3,11 @@ import pytest
 from risklift.core.classroom import demonstrations
 from risklift.core.classroom.lessons import LESSONS
 from risklift.core.data.preparation import Binning
+from risklift.core.engine.pipeline import Choice
 from risklift.core.engine.recipe import with_roles
-from risklift.core.engine.stage import Choice
 from risklift.core.engine.waiting import long_wait
 from risklift.core.project.project import Project
-from tests.examples import COACHED, STAYED, loans, risk_recipe, staff, stage, table_of
+from tests.examples import COACHED, STAYED, loans, pipeline, risk_recipe, staff, table_of
 
 
 def test_selecting_or_resampling_first_flatters():
@@ -39,7 +39,7 @@ def test_only_a_slow_choice_is_announced():
 def test_trying_a_lesson_leaves_the_models_in_use_as_they_are(name):
     own = {"forced_in": ("skill",), "forced_out": ("team",), "binning": Binning(kind="quantile")}
     project = Project(table_of(staff()[0]))
-    project.risk = project.risk.but(stage=stage("tree", "lasso", **own))
+    project.risk = project.risk.but(pipeline=pipeline("tree", "lasso", **own))
     project.uplift = project.uplift.but(treatment=COACHED)
     project.set_target(STAYED)
     before = (project.risk_recipe(), project.uplift_recipe())

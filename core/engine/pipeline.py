@@ -39,7 +39,7 @@ class Choice(Value):
 NO_SELECTOR, NO_SAMPLER = Choice.default(SELECTORS), Choice.default(SAMPLERS)
 
 
-class Stage(Value):
+class Pipeline(Value):
     selector: Choice = NO_SELECTOR
     max_features: int | None = Field(default=None, ge=1)
     forced_in: tuple[str, ...] = ()
@@ -62,8 +62,8 @@ class Stage(Value):
         return NO_SAMPLER if MODELS[self.model.name].skips_sampler else self.sampler
 
     @property
-    def selection(self) -> "Stage":
-        """What decides the columns and their encoding. Stages that agree on it share that work."""
+    def selection(self) -> "Pipeline":
+        """What decides the columns and their encoding. Pipelines that agree on it share it."""
         return self.but(sampler=NO_SAMPLER, model=Choice.default(MODELS))
 
     def methods(self) -> list[Method]:

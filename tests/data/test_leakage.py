@@ -17,8 +17,8 @@ from risklift.core.data.leakage.checklist import (
     apply_checklist,
     checklist,
 )
-from risklift.core.data.leakage.giveaways import as_codes_or_numbers
 from risklift.core.data.leakage.names import recorded_afterwards, set_by_lender
+from risklift.core.data.leakage.single_columns import as_codes_or_numbers
 from risklift.core.data.reading.read import read_path, read_table
 from risklift.core.data.roles import features, suggest_roles, with_overrides
 from risklift.core.data.target import Target, label_rows
@@ -157,7 +157,7 @@ def test_lending_club_is_plausible_once_the_checklist_is_accepted(public_file, s
     named = resolve_target(table, "loan_status", ["Charged Off"], ["Fully Paid"])
     target = suggest_target(table) if suggested else named
     roles = accepted(table, target)
-    assert roles["recoveries"].giveaway
+    assert roles["recoveries"].leaks
     assert {"loan_amnt", "int_rate", "fico_range_low", "dti", "pub_rec"} < set(features(roles))
     assert roles["int_rate"].confirmed
     assert 0.6 < five_fold_auc(table, target, roles, model) < 0.78
