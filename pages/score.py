@@ -13,6 +13,7 @@ from risklift.pages.widgets.in_use import introduce
 from risklift.pages.widgets.inputs import one_of
 from risklift.pages.widgets.opening import open_recipe_or_model
 from risklift.pages.widgets.risk_results import show_risk_result
+from risklift.pages.widgets.runs import other_questions
 from risklift.pages.widgets.scoring import score_new_file
 from risklift.pages.widgets.uplift_results import show_uplift_result
 from risklift.pages.widgets.work import watch_runs
@@ -30,6 +31,9 @@ if not models:
     with top:
         display.answer("Train a risk or uplift model, or open one that you saved.")
     st.page_link("pages/models.py", label="Go to Models", icon=":material/arrow_forward:")
+    if project:
+        for runs in project.models:
+            other_questions(project, runs)
     st.stop()
 
 model = in_use = next(iter(models.values()))

@@ -69,11 +69,11 @@ class Visit:
         return self.run() if new else self
 
     def download(self, label):
-        """Press a download button, and give the file's name and content."""
+        """Press a download button, and give the file's name and content, if there is one."""
         with patch("risklift.pages.widgets.buttons.file_address", return_value="") as handed:
             self.widget("button", label).click()
             self.run()
-        return handed.call_args.args
+        return handed.call_args and handed.call_args.args
 
     def upload(self, frame, name="made.csv"):
         self.app.file_uploader[0].set_value((name, frame.to_csv(index=False).encode(), "text/csv"))

@@ -14,7 +14,7 @@ def run_rows(runs: Runs[Any]) -> list[dict[str, str]]:
         marks = {
             "in use": run is in_use,
             "saved": run.origin == "saved",
-            "stale": run.origin != "saved" and runs.is_stale(run),
+            "other settings": run.origin != "saved" and runs.is_stale(run),
         }
         summary = run.result.summary
         rows.append(

@@ -94,7 +94,7 @@ def add_saved_model(project: Project, name: str, read: Table, opened: Opened) ->
     if asked_already:
         return said
     if None in answers:
-        return f"{said} The file lacks its outcome, so no question is set."
+        return f"{said} The file lacks its outcome or some of its values, so no question is set."
     return f"{said} The question is now its own: {run.question.describe()}."
 
 

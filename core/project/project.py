@@ -48,6 +48,7 @@ class Project:
         self.cut_off, self.scenarios = CutOffSums(), Scenarios()
         self.what_if, self.targeting = WhatIf(), Targeting()
         self.view = View()
+        self.last_change: tuple[int, int] = (0, 0)  # which tab made it, and when
         self.checklist = Errand[tuple[Question, dict[str, ColumnRole]], list[Suspect]]()
         self.shocked_books = Errand[tuple[RiskResult, tuple[Scenario, ...]], Books]()
         self._risk_models = History[RiskResult](_method)
@@ -282,6 +283,12 @@ class Project:
     def _check_own(self, run: Run[T], runs: Runs[T]) -> None:
         if not runs.holds(run):
             raise UserError(f"“{run.name}” does not answer this file's question; run it again.")
+
+    def snapshot(self) -> tuple[object, ...]:
+        """All that a click may act on, to be compared with a later one."""
+        settings = (self.reading, self.shared, self.risk, self.uplift)
+        decisions = (self.cut_off, self.scenarios, self.what_if, self.targeting)
+        return (*settings, *decisions, *(history.edits for history in self.histories))
 
     def close(self) -> None:
         for history in self.histories:

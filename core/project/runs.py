@@ -72,6 +72,7 @@ class History(Generic[T]):
         self._runs: dict[int, Run[T]] = {}
         self._attempt: Attempt[T] | None = None
         self.dropped: str | None = None  # the run that made room for the latest
+        self.edits = 0  # how often the user has begun, chosen, changed or removed a run
 
     @property
     def runs(self) -> list[Run[T]]:
@@ -87,6 +88,7 @@ class History(Generic[T]):
     def begin(self, question: Question, table: Table, recipe: Recipe, work: Work[T]) -> None:
         with self._lock:
             self.cancel()
+            self.edits += 1
             self._attempt, self.dropped = Attempt(question, table, recipe, work, tick()), None
 
     def cancel(self) -> None:
@@ -146,6 +148,7 @@ class History(Generic[T]):
     def remove(self, run: Run[T]) -> None:
         with self._lock:
             self._runs.pop(run.number, None)
+            self.edits += 1
             if (attempt := self.attempt) and attempt.kept == run.number:
                 self._attempt = None
 
@@ -159,6 +162,7 @@ class History(Generic[T]):
             self.land()
             if run.number in self._runs:  # another tab may have removed it
                 self._runs[run.number] = changed(self._runs[run.number])
+                self.edits += 1
 
     def _free(self, name: str, run: Run[T]) -> str:
         others = [one.name for one in self.runs if one.number != run.number]

@@ -14,7 +14,7 @@ from ..engine.result import Reasons, Result
 from ..use.scoring.scored_file import ScoredFile
 from .opening import add_saved_model
 from .project import Project
-from .question import read_again, read_usable
+from .question import Reading, read_again, read_usable
 from .runs import MOST_RUNS, Named, tick, unique_name
 from .saved import Opened
 from .view import Tabs
@@ -127,13 +127,19 @@ class Workspace:
         return project
 
     def open_file(self, file: File) -> Project | None:
-        """None if the file would not read; `refused` then says why."""
+        """The same file finds its runs again. None if it would not read; `refused` says why."""
         try:
-            return self.open(Project.suggested(read_usable(file.source, file.name, file.settings)))
+            table = read_usable(file.source, file.name, file.settings)
         except UserError as error:
             needed = error.setting if isinstance(error, SettingNeededError) else None
             self.refused = Refusal(file, sheet_names(file.source), str(error), needed)
             return None
+        opened_before = (
+            one
+            for one in self.projects
+            if (one.table.name, one.reading) == (table.name, Reading.of(table))
+        )
+        return self.open(next(opened_before, None) or Project.suggested(table))
 
     def read_again(self, project: Project, settings: ReadSettings) -> Project:
         """With other columns it is another project, and the earlier one is kept to go back to."""

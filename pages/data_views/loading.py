@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from risklift.core.base.errors import quoted
+from risklift.core.base.errors import counted, quoted
 from risklift.core.data.limits import MAX_FILE_BYTES, MEGABYTE
 from risklift.core.data.samples import SAMPLES
 from risklift.core.data.settings import ReadSettings, merged_codes
@@ -31,8 +31,12 @@ def source_picker(shown: Project | None) -> None:
             if button(sample.title, width="stretch"):
                 _turn_to(workspace.open(Project.of_sample(sample)))
             st.caption(sample.description)
+    names = [one.table.name for one in workspace.projects]
     for other in workspace.projects:
         label = f"Go back to {for_markdown(other.table.name)}"
+        if names.count(other.table.name) > 1:
+            runs = sum(len(history.runs) for history in other.histories)
+            label += f" ({counted(len(other.table), 'row')}, {counted(runs, 'run')})"
         if other is not shown and button(label, f"back {other.number}", type="tertiary"):
             _turn_to(workspace.open(other))
 

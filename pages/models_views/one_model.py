@@ -35,8 +35,9 @@ def one_model(project: Project) -> None:
     warn_of_wait(runs)
     suspects = checklist.asked_for(runs)
     if pressed or (suspects and checklist.required_checklist(project, suspects)):
-        start(runs)
-        redraw()
+        with display.refusals():
+            start(runs)
+            redraw()
     if not suspects:
         watch_runs(runs, show_live_learning)
     if run := runs.in_use:

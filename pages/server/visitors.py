@@ -15,6 +15,7 @@ from streamlit.runtime.app_session import AppSession
 
 from risklift.core.base.errors import UserError
 from risklift.core.jobs.queue import JobQueue
+from risklift.core.project.browser_tab import BrowserTab
 from risklift.core.project.project import Project
 from risklift.core.project.workspace import Workspace
 
@@ -26,6 +27,7 @@ IDLE_VARIABLE = "RISKLIFT_IDLE_MINUTES"
 _SESSION_KEY = "_visitor_key"
 _SESSION_OWNER = "_visitor_owner"
 _SESSION_PROJECT = "_project"
+_SESSION_TAB = "_browser_tab"
 
 
 class Visitor:
@@ -68,6 +70,11 @@ def current_project() -> Project | None:
     if project:
         show_project(project)
     return project
+
+
+def current_tab() -> BrowserTab:
+    tab: BrowserTab = st.session_state.setdefault(_SESSION_TAB, BrowserTab())
+    return tab
 
 
 def show_project(project: Project) -> None:

@@ -17,7 +17,15 @@ if (!window.riskliftSave) {
   // Leaving the field now would redraw the page, which can move the button before it is let go.
   onButtons(window, "mousedown", (event) => typedIn() && event.preventDefault());
   // So the field is confirmed by the click itself, and both reach the server together.
-  onButtons(window, "click", () => typedIn()?.blur());
+  onButtons(window, "click", (event) => {
+    const field = typedIn();
+    // Once left, an emptied number would become its minimum, unless the field allows a blank.
+    if (field?.closest(".stNumberInput") && !field.value && !field.placeholder) {
+      event.stopPropagation();
+    } else {
+      field?.blur();
+    }
+  });
   // A refused number stays on the screen while the server keeps the old one, so nothing may act.
   onButtons(document, "click", (event) => {
     const refused = document.querySelectorAll(`${main} .stNumberInput [aria-invalid="true"]`);

@@ -19,6 +19,7 @@ from risklift.core.base.errors import UserError
 from risklift.core.present.escaping import for_markdown
 from risklift.core.present.exports import csv_download
 from risklift.pages.server.sessions import file_address
+from risklift.pages.server.visitors import current_tab
 
 from .inputs import scoped
 
@@ -35,7 +36,8 @@ def prepare_buttons() -> None:
 
 def button(label: str, key: str = "", **options: Any) -> bool:
     """Do not disable it by what a typed field holds: it would miss the click that confirms it."""
-    return st.button(label, key=scoped(f"button {key or label}"), **options)
+    pressed = st.button(label, key=scoped(f"button {key or label}"), **options)
+    return pressed and not current_tab().is_outdated
 
 
 def download(

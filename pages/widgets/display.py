@@ -1,11 +1,13 @@
 """The pieces that pages are made of."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import pandas as pd
 import streamlit as st
 
+from risklift.core.base.errors import UserError
 from risklift.core.data.target import Target
 from risklift.core.evaluation.intervals import Estimate
 from risklift.core.present.escaping import for_markdown
@@ -76,3 +78,12 @@ def need_target(project: Project) -> Target:
     if project.risk.target is None:
         needs("Choose the column to predict first.", "data", "Data")
     return project.risk.target
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """A mistake is shown in place, and the page goes on after the block."""
+    try:
+        yield
+    except UserError as error:
+        st.error(for_markdown(error))

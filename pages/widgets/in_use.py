@@ -23,12 +23,19 @@ def introduce(runs: Runs[T], run: Run[T], noun: str = "Model in use") -> None:
     said = f"{noun}: **{for_markdown(run.name)}**"
     if run.origin == "saved":
         result: Any = run.result
-        said += for_markdown(f", a saved model that was trained on “{result.summary.data_name}”.")
+        name, digest = result.summary.data_name, result.summary.data_digest
+        namesake = "another file named " * (name == run.table.name and digest != run.table.digest)
+        said += for_markdown(f", a saved model that was trained on {namesake}“{name}”.")
+    differs = run.origin != "saved" and runs.is_stale(run)
+    # An earlier run is shown because it was chosen, and nothing about it needs refreshing.
+    is_latest = run.number == max(one.number for one in runs.listed)
+    if differs and not is_latest:
+        said += " · An earlier run, with settings of its own."
     if dropped := runs.history.dropped:
         said += f" · Only {MOST_RUNS} runs are kept, so “{for_markdown(dropped)}” was removed."
     with st.container():  # always one element, so that what follows keeps its place
         st.caption(said)
-        if run.origin != "saved" and runs.is_stale(run):
+        if differs and is_latest:
             st.warning(
                 "Stale: the settings have changed since this result. Run it again to refresh it."
             )

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from risklift.core.base.errors import UserError, counted
+from risklift.core.base.errors import counted
 from risklift.core.present.escaping import for_markdown
 from risklift.core.project.project import Project
 from risklift.core.project.workspace import Workspace
@@ -10,11 +10,13 @@ from risklift.pages.server.sessions import ERASED_KEY
 from risklift.pages.server.visitors import (
     clear_workspace,
     current_project,
+    current_tab,
     current_workspace,
     idle_minutes,
 )
 
 from .buttons import prepare_buttons
+from .display import refusals
 from .inputs import begin_page
 
 PAGES = {
@@ -66,10 +68,14 @@ def main() -> None:
     _sidebar(workspace, project)
     begin_page(page.title, project)
     prepare_buttons()
-    try:
+    with (tab := current_tab()).drawing(page.title, project), refusals():
+        if tab.is_outdated:
+            st.toast(
+                "Another tab changed this file's settings or model, so no button was acted on. "
+                "This page is now up to date; check it, and click again.",
+                duration="long",
+            )
         page.run()
-    except UserError as error:
-        st.error(for_markdown(error))
 
 
 def _sidebar(workspace: Workspace, project: Project | None) -> None:

@@ -16,6 +16,7 @@ from risklift.core.store.recipe_file import open_recipe
 from risklift.pages.server.visitors import current_workspace
 
 from .buttons import button
+from .display import refusals
 from .inputs import redraw
 from .uploads import upload
 from .work import submit, watch
@@ -25,11 +26,9 @@ def open_recipe_or_model(project: Project | None, title: str, expanded: bool = F
     with st.expander(title, expanded=expanded):
         file = upload("A model file or a recipe (TOML) that Risklift saved", "saved")
     with st.container():
-        try:
-            if file:
+        if file:
+            with refusals():
                 _open(project, file)
-        except UserError as error:
-            st.error(for_markdown(error))
         _watch(project)
 
 
@@ -50,6 +49,7 @@ def _open(project: Project | None, file: File) -> None:
     if project is None:
         raise UserError("A recipe needs a table to run on; open one on the Data page first.")
     open_recipe_into(project, recipe)
+    current_workspace().dismiss_opening(project)
     where = "“Compare many” on Models" if recipe.grid else "Models"
     where = where if recipe.task.kind == "risk" else "Uplift"
     current_workspace().notices.append(f"“{file.name}” is filled in. Run it from {where}.")

@@ -41,17 +41,20 @@ def show_runs(project: Project, runs: Runs[Any], with_answer: bool = True) -> No
             runs.history.choose(run)
             redraw()
         about = "Put this run's methods, roles, split and seed in place of the present ones."
-        if button("Restore its settings", help=about):
-            open_recipe_into(project, run.recipe)
-            redraw()
+        # A saved model's target may be missing from this file, and then it cannot be trained here.
+        restore = button("Restore its settings", help=about, disabled=None in run.question.answers)
         if button("Remove", f"remove {run.number}"):
             runs.history.remove(run)
+            redraw()
+    if restore:
+        with display.refusals():
+            open_recipe_into(project, run.recipe)
             redraw()
     model_downloads(run, "runs")
     with top:
         if with_answer:
             display.answer(runs_finding(runs))
-        display.grid(run_rows(runs), column_config={"State": {"width": 95}})
+        display.grid(run_rows(runs), column_config={"State": {"width": 150}})
         st.caption(
             "Held-out figures with 95% intervals; a saved model's are from its own training. "
             f"The {MOST_RUNS} runs that were used last are kept."

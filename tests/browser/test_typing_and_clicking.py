@@ -112,6 +112,10 @@ def test_the_cut_off_and_scenarios_keep_what_was_just_typed(page, tmp_path):
         see(page, "Saved with the model")
         type_and_press(page, "Gain on a good loan", 900 + more, "Use this cut-off", hold)
         see(page, "Saved with the model")
+        # An emptied field would otherwise be saved as zero.
+        page.get_by_label("Loss on a bad loan", exact=True).fill("")
+        page.get_by_role("button", name="Use this cut-off").click(delay=hold)
+        expect(page.get_by_label("Loss on a bad loan", exact=True)).to_be_focused()
         go_to(page, "Score and report")
         rule = open_model(download(page, "Model", tmp_path).read_bytes()).task.threshold
         assert (rule.loss, rule.gain) == (7000 + more, 900 + more)

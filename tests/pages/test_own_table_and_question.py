@@ -118,10 +118,10 @@ def test_runs_are_compared_renamed_used_and_removed(visit):
     aucs = [trained(visit, model).app.metric[0].value for model in ("logistic", "tree")]
     listed = runs_table(visit)
     assert [text.partition(" (")[0] for text in listed["AUC"]] == aucs
-    assert listed["State"].tolist() == ["stale", "in use"]
+    assert listed["State"].tolist() == ["other settings", "in use"]
     visit.set("selectbox", "Run", visit.project.risk_models.listed[0].number)
     visit.set("text_input", "Name", "*Plain*").press("Use it").press("Restore its settings")
-    assert runs_table(visit)["State"].tolist() == ["in use", "stale"]
+    assert runs_table(visit)["State"].tolist() == ["in use", "other settings"]
     for page in ("explain", "what_if", "cut_off", "score"):
         assert "Model in use: ***Plain***" in visit.go(page).text
     assert open_recipe(visit.download("Recipe")[1]).task.pipeline.model.name == "logistic"
@@ -217,3 +217,48 @@ def test_a_saved_uplift_model_gives_a_list_but_no_value(visit):
     file = pd.read_csv(BytesIO(visit.download("List by uplift")[1]))
     assert file["staff_id"].tolist() == listed.index.tolist()
     assert "Can I trust it?" in visit.go("uplift").text
+
+
+def test_a_click_in_an_outdated_tab_changes_no_other_questions_model(visit):
+    trained(visit.upload(loans(300)))
+    other_tab = Visit(visit).go("cut_off")
+    trained(visit.go("data").set("selectbox", "The event", "0"), "tree")
+    other_tab.widget("button", "Use this cut-off").click()
+    assert "Saved with the model" not in other_tab.run().text
+    assert "Another tab changed" in other_tab.app.toast[0].value
+    assert visit.project.risk_models.in_use.result.task.threshold == ThresholdRule()
+    assert "Model in use: **Decision tree**" in other_tab.text
+    assert "Saved with the model" in other_tab.press("Use this cut-off").text
+
+
+def test_an_outdated_tab_gives_no_list_but_the_one_on_its_screen(visit):
+    visit.upload(staff(600)[0]).go("uplift").set("selectbox", "Outcome", "stayed")
+    visit.set("selectbox", "Treatment", "coached").press("Train")
+    visit.go("targeting", targeting="The list").set("selectbox", "Rank by", "risk")
+    Visit(visit).go("targeting").set("number_input", "Most people", 90)
+    assert visit.download("List by risk") is None
+    assert visit.widget("number_input", "Most people").value == 90
+    assert len(pd.read_csv(BytesIO(visit.download("List by risk")[1]))) == 90
+
+
+def test_a_saved_model_lists_nobody_whose_outcome_it_cannot_read(visit):
+    visit.upload(staff(600)[0]).go("uplift").set("selectbox", "Outcome", "stayed")
+    saved = visit.set("selectbox", "Treatment", "coached").press("Train").download("Model")
+    people = staff(300, seed=1)[0].replace({"stayed": {0: "gone", 1: "here"}})
+    visit.go("data").upload(people, "now.csv").open_saved(*saved).go("targeting")
+    assert "“stayed” holds “gone” and “here”" in visit.text
+    assert not visit.app.tabs
+
+
+def test_an_earlier_run_that_is_put_in_use_is_not_called_stale(visit):
+    trained(trained(visit.upload(loans(300))), "tree").go("models", **RUNS)
+    visit.set("selectbox", "Run", visit.project.risk_models.listed[0].number).press("Use it")
+    assert "An earlier run" in visit.go("explain").text
+    assert "Stale" not in visit.text
+
+
+def test_the_same_file_finds_its_runs_and_a_namesake_is_told_apart(visit):
+    first = trained(visit.upload(loans(300), "a.csv")).project
+    assert visit.go("data").upload(loans(400), "a.csv").project is not first
+    assert visit.widget("button", "Go back to a\\.csv (300 rows, 1 run)")
+    assert visit.upload(loans(300), "a.csv").project is first

@@ -35,6 +35,7 @@ class Facts:
     """The test's own account of a project, kept without asking the project."""
 
     project: object
+    file: object
     kind: str = "number"
     target: tuple | None = ("bad", "1")
     outcome: tuple = ("bad", "0")
@@ -70,11 +71,17 @@ class Session:
         self.luck.choices(list(moves), list(moves.values()))[0](facts)
 
     def open(self, _):
-        project = self.workspace.open_file(self.luck.choice(FILES))
+        file = self.luck.choice(FILES)
+        same = [one.project for one in self.kept() if (one.file, one.kind) == (file, "number")]
+        project = self.workspace.open_file(file)
+        if same:
+            assert project in same
+            return
+        assert project not in [one.project for one in self.all]
         project.set_target(None)
         project.set_target(two_values("bad", "1"))
         project.uplift = project.uplift.but(treatment=two_values("called", "1"))
-        self.all.append(Facts(project))
+        self.all.append(Facts(project, file))
 
     def go_back(self, facts):
         self.workspace.open(facts.project)

@@ -6,8 +6,9 @@ from typing import Literal
 import numpy as np
 
 from ....base.arrays import Flags, Floats, Integers
+from ....base.errors import UserError, quoted
 from ....data.table import Table
-from ....data.target import Target, class_of_rows
+from ....data.target import Target, class_of_rows, count_values
 from ....evaluation.intervals import Estimate
 from ....evaluation.qini import Ranking
 from ..result import UpliftResult
@@ -80,6 +81,15 @@ def _classes(table: Table, target: Target) -> Integers:
     """A table for a saved model need not say what became of anyone."""
     if target.column not in table.columns:
         return np.full(len(table), -1)
+    present = count_values(table, target.column, target.cuts)
+    known = [value for values in target.groups for value in values]
+    unknown = [value for value in present if value not in known]
+    # Taken as "no outcome yet", another word for having left would put leavers on the list.
+    if unknown and any(present.keys().isdisjoint(values) for values in target.groups):
+        raise UserError(
+            f"“{target.column}” holds {quoted(unknown)}, where the model was trained on "
+            f"{quoted(known)}; write it as in training, or remove the column."
+        )
     return class_of_rows(table, target)
 
 
