@@ -9,8 +9,10 @@ import pandas as pd
 
 from .bank import bank_extract
 from .buckets import credit_buckets
+from .dated_loans import dated_loans
 from .firms import small_firms
 from .loans import loan_book
+from .personnel import personnel_export
 from .retention import retention_programme
 
 
@@ -24,6 +26,8 @@ GENERATORS = {
     "synthetic_credit_buckets.csv": credit_buckets,
     "synthetic_bank_extract.csv": bank_extract,
     "synthetic_firms.csv": small_firms,
+    "synthetic_personnel_export.csv": personnel_export,
+    "synthetic_dated_loans.csv": dated_loans,
 }
 
 if __name__ == "__main__":
