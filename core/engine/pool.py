@@ -5,6 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
 from dataclasses import replace
+from importlib import import_module
 from threading import Event
 from typing import Any, Protocol
 
@@ -50,6 +51,8 @@ def local_pool(tasks: int) -> Iterator[Pool]:
     workers, outer, abandoned = max(1, min(cores(), tasks)), current(), Event()
     stoppable = replace(outer, is_cancelled=lambda: abandoned.is_set() or outer.is_cancelled())
     executor = ThreadPoolExecutor(workers)
+    # SciPy has a BLAS of its own, and the limit reaches only those that are loaded.
+    import_module("scipy.linalg")
     # One BLAS thread a task also makes sums come out alike on any number of cores.
     with threadpool_limits(1, user_api="blas"), reporting(stoppable):
         try:

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from collections import Counter
 
 import numpy as np
@@ -25,3 +27,14 @@ def test_chains_that_begin_alike_do_that_part_once_for_each_trial():
     starts = {f">{word[:end]}" for word in words for end in range(1, len(word) + 1)}
     assert Counter(done) == {(number, start): 1 for number in (1, 2, 3) for start in starts}
     assert len({trial.seed for trial in trials}) == 3
+
+
+def test_a_library_that_is_first_loaded_inside_the_pool_gets_one_blas_thread_too():
+    script = """
+from threadpoolctl import threadpool_info
+from risklift.core.engine.pool import local_pool
+with local_pool(2):
+    import sklearn.linear_model
+    print({one["num_threads"] for one in threadpool_info() if one["user_api"] == "blas"})
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "{1}"
