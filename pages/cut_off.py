@@ -12,6 +12,7 @@ from risklift.core.present.wording import words_for
 from risklift.core.project.decisions import Sums
 from risklift.core.project.view import Tabs
 from risklift.core.tasks.risk import decisions
+from risklift.core.tasks.survival.tables import WINDOWS
 from risklift.pages.cut_off_views.vintages import show_vintages
 from risklift.pages.widgets import display
 from risklift.pages.widgets.buttons import button
@@ -62,7 +63,7 @@ profit = project.remembered(
     lambda: decisions.profit_of(evidence, table, rule, result.recipe.seed),
 )
 with top:
-    display.answer(tables.profit_finding(profit, threshold, words))
+    display.answer(tables.profit_finding(profit, threshold, words, result.within))
 if rule == result.task.threshold:
     st.caption(":material/check: Saved with the model.")
 else:
@@ -70,6 +71,9 @@ else:
         f"Set your own sums above. The model still flags from {result.model.threshold:.1%}: "
         f"{RULES[result.task.threshold.kind]}."
     )
+
+if result.task.scope:
+    st.caption(WINDOWS)
 
 earnings, bands, fairness, ages = lazy_tabs(
     Tabs.CUT_OFF, ["What it earns", "Risk bands", "Who bears it", "Vintages"]

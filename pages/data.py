@@ -4,19 +4,18 @@ import streamlit as st
 
 from risklift.core.base.errors import UserError, counted, quoted
 from risklift.core.data.roles import features, role_notes
-from risklift.core.data.target import TARGET
 from risklift.core.present.escaping import for_markdown
 from risklift.core.project.view import Tabs
 from risklift.pages.data_views import loading
+from risklift.pages.data_views.question import question_form, state_question
 from risklift.pages.data_views.roles import roles_editor
 from risklift.pages.server.visitors import current_project
 from risklift.pages.widgets import checklist, display
 from risklift.pages.widgets.buttons import button
-from risklift.pages.widgets.inputs import open_tab, redraw
+from risklift.pages.widgets.inputs import open_tab
 from risklift.pages.widgets.lesson_hand_over import resume_lesson
 from risklift.pages.widgets.opening import open_recipe_or_model
 from risklift.pages.widgets.read_settings import read_settings_form
-from risklift.pages.widgets.targets import target_picker
 from risklift.pages.widgets.work import start
 
 project = current_project()
@@ -46,12 +45,10 @@ loading.offer_codes_as_blanks(project)
 st.subheader("1. What to predict")
 recipe = None
 try:
-    labels = ("Target", "The event", "Not the event")
-    project.set_target(target := target_picker(project, project.risk.target, TARGET, labels))
-    if project.risk.target != target:
-        redraw()  # two classes were left, and have become the event and the rest
-    if target:
+    question_form(project)
+    if project.risk.target:
         recipe = project.risk_recipe()
+        state_question(project)
     else:
         constants = [name for name, column in table.columns.items() if column.kind == "constant"]
         unusable = f" {quoted(constants)} cannot serve, having only one value." if constants else ""
@@ -77,7 +74,7 @@ st.markdown(
 if set_aside := role_notes(roles):
     st.caption("  \n".join(map(for_markdown, set_aside)))
 roles_editor(project)
-if recipe:
+if recipe and not project.risk.time.shape:
     with st.expander(checklist.TITLE):
         checklist.offered_checklist(project)
 

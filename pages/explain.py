@@ -3,14 +3,15 @@
 import streamlit as st
 
 from risklift.core.base.errors import quoted
-from risklift.core.data.text import chance_text
+from risklift.core.data.target import labels_of
+from risklift.core.data.text import cell_text, chance_text
 from risklift.core.present.escaping import for_markdown
 from risklift.core.present.figures import explanations as figures
 from risklift.core.project.view import Tabs
 from risklift.core.use.waterfall import waterfall
 from risklift.core.use.waterfall_figure import waterfall_figure
 from risklift.pages.widgets import display
-from risklift.pages.widgets.cases import case_picker, explained_sample
+from risklift.pages.widgets.cases import case_picker, explained_sample, show_curves
 from risklift.pages.widgets.in_use import risk_model
 from risklift.pages.widgets.inputs import lazy_tabs, one_of, one_or_usual
 
@@ -21,14 +22,14 @@ result, target = run.result, run.result.task.target
 summary, sample = result.summary, explained_sample(run)
 top = st.container()
 
-label, unit = 1, figures.score_unit(len(target.names))
+label, unit = 1, result.score_unit
 if target.classes:
     with st.columns(3)[0]:
         classes = dict(enumerate(target.names))
         label = view.explained_class = one_of("Class", "class", view.explained_class, classes)
 contributions = sample.contributions[:, label if target.classes else 0]
 weights = sample.importances(label if target.classes else 0)
-event = f"{target.column} = {target.names[label]}"
+event = result.event_name(label)
 with top:
     display.answer(f"The chance of {event} depends most on {quoted(list(weights)[:3])}.")
     if surrogate := result.model.classifier.surrogate:
@@ -66,8 +67,9 @@ if by_column.open:
 if one_case.open:
     with one_case:
         with st.columns(3)[0]:
-            row = case_picker(view, run)
-        found = waterfall(result.model, run.table.frame.iloc[[row]], label)
+            row = case_picker(project, run)
+        case = project.cases(run).loc[[row]]
+        found = waterfall(result.model, case, label)
         display.chart(
             waterfall_figure(found, unit),
             f"The chance of {event} for this case is {chance_text(found.probability)}",
@@ -77,10 +79,11 @@ if one_case.open:
         if result.evidence is None:
             st.write("A saved model may have been trained on this row, so this is not held out.")
         elif (unseen := result.evidence.held_out_probabilities(row)) is not None:
-            known = run.table.labels(target.column).iloc[row]
+            known = cell_text(labels_of(run.table, target.column).iloc[row])
             st.write(
                 for_markdown(
                     f"The model above has seen this row, where {target.column} is {known}. "
                     f"A model that had not gave it {chance_text(unseen[label])}."
                 )
             )
+        show_curves(result, {"This case": case})

@@ -8,7 +8,9 @@ from risklift.core.present.figures import explore as figures
 from risklift.core.present.findings import balance_finding
 from risklift.core.project.view import Tabs
 from risklift.pages.explore_views.heatmap import column_heatmap
+from risklift.pages.explore_views.history import by_time_served, curves
 from risklift.pages.widgets import display
+from risklift.pages.widgets.curves import history_of
 from risklift.pages.widgets.inputs import lazy_tabs, one_or_usual
 
 st.title("Explore")
@@ -19,18 +21,28 @@ table, view, target, labels = (
     display.need_target(project),
     project.labels(),
 )
-classes = target.names
-counts = np.bincount(labels[labels >= 0], minlength=len(classes))
-display.answer(balance_finding(target, counts.tolist()))
-display.chart(figures.class_counts(classes, counts.tolist()))
-
+classes, history = project.class_names(), history_of(project)
 readable = profiles.groupable(table)
 columns = [name for name in readable if name != target.column]
-by_class, blanks, together = lazy_tabs(
-    Tabs.EXPLORE, ["Each column by class", "Blanks", "What goes with what"]
-)
+if history:
+    display.answer(history.finding(project.risk.time.horizon))
+    titles = ["Curves", "By time served", "Blanks", "What goes with what"]
+    by_class, served, blanks, together = lazy_tabs(Tabs.HISTORY, titles)
+    if served.open:
+        with served:
+            by_time_served(project, history)
+else:
+    counts = np.bincount(labels[labels >= 0], minlength=len(classes))
+    display.answer(balance_finding(target, counts.tolist()))
+    display.chart(figures.class_counts(classes, counts.tolist()))
+    by_class, blanks, together = lazy_tabs(
+        Tabs.EXPLORE, ["Each column by class", "Blanks", "What goes with what"]
+    )
 
-if by_class.open and columns:
+if by_class.open and history:
+    with by_class:
+        curves(project, history, columns)
+elif by_class.open and columns:
     with by_class:
         with st.columns(3)[0]:
             column, view.explored_column = one_or_usual(
@@ -52,7 +64,7 @@ if by_class.open and columns:
 if blanks.open:
     with blanks:
         shares = project.remembered(
-            ("blanks", target), lambda: profiles.blank_profile(table, labels, len(classes))
+            ("blanks", target, history), lambda: profiles.blank_profile(table, labels, len(classes))
         )
         if shares.empty:
             st.write("No column is partly blank.")

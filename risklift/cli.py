@@ -61,9 +61,10 @@ def _parser() -> ArgumentParser:
     command("inspect", "show how a file is read", "file")
 
     train = command("train", "train a risk model", "file")
-    train.add_argument("--target", required=True, metavar="COL", help="the column to predict")
+    train.add_argument("--target", metavar="COL", help="the column to predict")
     _repeated(train, "--event", "VALUE", "a value that counts as the event")
     _repeated(train, "--non-event", "VALUE", "a value that does not; others are left out")
+    _time_options(train)
     _method_options(train, uplift=False)
 
     uplift = command("uplift", "find whom an action helps", "file")
@@ -94,6 +95,8 @@ def _parser() -> ArgumentParser:
         "--reasons", choices=["quick", "flagged", "all", "none"], default="quick", help=about
     )
 
+    score.add_argument("--as-of", metavar="DATE", help="for a time model, the day of the export")
+
     report = command("report", "write a saved model's report", "model")
     report.add_argument("--out", type=Path, required=True, metavar="REPORT.html")
     return parser
@@ -110,6 +113,26 @@ def _repeated(
         metavar=metavar,
         help=f"{purpose} (repeatable)",
     )
+
+
+def _time_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group(
+        "time to the event",
+        "Dates, or a row per period, are found unasked. --non-event values ended another way.",
+    )
+    for flag, metavar, purpose in (
+        ("--start", "COL", "the date on which each row began"),
+        ("--end", "COL", "and ended; a blank is still open, and --target is then optional"),
+        ("--duration", "COL", "the time served, instead of dates"),
+        ("--id", "COL", "rows that share it are one person or loan"),
+        ("--period", "COL", "the date of each row, in a table with several per ID"),
+        ("--horizon", "N|none", "months (default 12), or the duration's unit; none ignores time"),
+        ("--as-of", "DATE", "the day of the export, such as 2026-12-31"),
+        ("--since", "DATE", "earlier exits are missing from the file"),
+    ):
+        group.add_argument(flag, metavar=metavar, help=purpose)
+    about = "a value of the target that is still running (repeatable)"
+    group.add_argument("--open", action="append", metavar="VALUE", help=about)
 
 
 def _method_options(parser: ArgumentParser, uplift: bool) -> None:

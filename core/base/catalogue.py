@@ -62,6 +62,7 @@ class Method:
     skips_sampler: bool = False  # it balances itself, or must count the rows as they are
     adds_rows: bool = False  # it about doubles the rows that the model learns from
     takes_weights: bool = False  # it honours a weight for each row
+    over_time: str = ""  # what it is for a time to an event, if it then models the hazard
     takes_classifier: bool = False  # an uplift learner that works through a model and a sampler
 
     def serves(self, task: str) -> bool:

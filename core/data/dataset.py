@@ -58,12 +58,13 @@ class Amounts:
 
 
 Y = TypeVar("Y", bound=Outcome)
+Y_co = TypeVar("Y_co", bound=Outcome, covariant=True)
 
 
 @dataclass(frozen=True, eq=False)
-class Dataset(Generic[Y]):
+class Dataset(Generic[Y_co]):
     features: pd.DataFrame  # in their own units
-    outcome: Y
+    outcome: Y_co
     rows: Integers  # each case's position in the table
     groups: Integers  # cases that share a number always stay on one side of a split
     dates: Floats | None = None  # set when the split is by date

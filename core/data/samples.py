@@ -1,11 +1,13 @@
 """The tables that come with Risklift. sample_data/README.md describes and credits them."""
 
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 from .reading.read import read_path
 from .table import Table
 from .target import Target
+from .time.timing import Timing
 
 FOLDER = Path(__file__).parents[2] / "sample_data"
 
@@ -20,6 +22,7 @@ class Sample:
     treatment: Target | None = None
     randomised: bool = False
     bucket: Target | None = None  # for the first of two stages; its classes are in order
+    timing: Timing | None = None
 
     def read(self) -> Table:
         return read_path(FOLDER / self.file)
@@ -97,6 +100,36 @@ SAMPLES = (
         description="2,500 made-up small firms: twelve financial ratios, and which went bankrupt.",
         file="synthetic_firms.csv",
         target=_two_values("bankrupt", "Yes", "No"),
+    ),
+    Sample(
+        name="personnel-export",
+        title="Personnel export (synthetic)",
+        description=(
+            "Made-up staff with hire and exit dates, as an HR system exports them: "
+            "who will resign in the next 12 months?"
+        ),
+        file="synthetic_personnel_export.csv",
+        target=Target(
+            column="exit_reason", events=("Resigned",), non_events=("Dismissed", "Retired")
+        ),
+        timing=Timing(start="hire_date", end="exit_date", as_of=date(2026, 6, 30)),
+    ),
+    Sample(
+        name="dated-loans",
+        title="Dated loans (synthetic)",
+        description=(
+            "A made-up, growing loan book with start and end dates, "
+            "in which many loans are repaid early."
+        ),
+        file="synthetic_dated_loans.csv",
+        target=Target(
+            column="status",
+            events=("Defaulted",),
+            non_events=("Matured", "Repaid early", "Running"),
+        ),
+        timing=Timing(
+            start="start_date", end="end_date", open=("Running",), as_of=date(2026, 6, 30)
+        ),
     ),
 )
 

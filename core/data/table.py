@@ -1,12 +1,13 @@
 """A file, read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 import pandas as pd
 
+from ..base.arrays import Integers
 from ..base.errors import UserError, quoted
 from ..base.reporter import collecting_notes
 from .reading.cells import Source, read_cells
@@ -45,6 +46,10 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.frame)
+
+    def take(self, rows: Integers, names: Sequence[str]) -> "Table":
+        """Some of its values, for a quick look. The columns' counts are still the whole table's."""
+        return replace(self, frame=self.frame[list(names)].take(rows).reset_index(drop=True))
 
     def named(self, kind: Kind) -> list[str]:
         return [name for name, column in self.columns.items() if column.kind == kind]

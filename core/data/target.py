@@ -13,6 +13,7 @@ from ..base.arrays import Integers
 from ..base.errors import UserError, counted, quoted
 from ..base.reporter import note
 from ..base.values import Value
+from .calendar import is_dated
 from .table import Table
 from .thresholded import band_names, cut_into_bands
 
@@ -21,6 +22,7 @@ MIN_CLASS_ROWS = 5
 MAX_CLASSES = 20
 # A category can have more values than there may be classes, since values can be grouped.
 MAX_VALUES = 100
+HAS_A_DATE, NO_DATE = "has a date", "has no date"
 
 
 class Target(Value):
@@ -85,7 +87,7 @@ TREATMENT = Wording("treatment", "treated", "the control", "--treated", "--contr
 
 def count_values(table: Table, column: str, cuts: Sequence[float] = ()) -> dict[str, int]:
     """Rows per value or band that occurs, in display order, with no checks."""
-    counts = _labels(table, column, cuts).value_counts(sort=False)
+    counts = labels_of(table, column, cuts).value_counts(sort=False)
     return {str(value): int(count) for value, count in counts.items() if count}
 
 
@@ -94,7 +96,8 @@ def checked_counts(
 ) -> dict[str, int]:
     """Rows per value, in display order, for a column that can be split into classes."""
     found = table.columns[table.column(column)]
-    if not cuts and found.distinct > (MAX_CLASSES if found.kind == "number" else MAX_VALUES):
+    most = MAX_CLASSES if found.kind == "number" else MAX_VALUES
+    if found.distinct > most and not (cuts or is_partly_dated(table, found.name)):
         what = "is a continuous number, with" if found.kind == "number" else "has"
         raise UserError(
             f"The {wording.noun} “{found.name}” {what} {found.distinct:,} different values; "
@@ -117,7 +120,7 @@ def checked_counts(
 
 def class_of_rows(table: Table, target: Target) -> Integers:
     """Each row's class, or -1 if it is left out, with no checks and no notes."""
-    labels = _labels(table, target.column, target.cuts)
+    labels = labels_of(table, target.column, target.cuts)
     index = {value: number for number, values in enumerate(target.groups) for value in values}
     # A blank's code is -1, which picks the last entry.
     lookup = np.array([*(index.get(value, -1) for value in labels.cat.categories), -1])
@@ -143,9 +146,17 @@ def label_rows(table: Table, target: Target, wording: Wording = TARGET) -> Integ
     return classes
 
 
-def _labels(table: Table, column: str, cuts: Sequence[float]) -> "pd.Series[str]":
+def labels_of(table: Table, column: str, cuts: Sequence[float] = ()) -> "pd.Series[str]":
     column = table.column(column)
+    if is_partly_dated(table, column):
+        dated = is_dated(table.frame[column]).astype(int)
+        return pd.Series(pd.Categorical.from_codes(dated, pd.Index([NO_DATE, HAS_A_DATE])))
     return cut_into_bands(table, column, cuts) if cuts else table.labels(column)
+
+
+def is_partly_dated(table: Table, column: str) -> bool:
+    """As a target, such a column says only whether it has a date, as an exit date does."""
+    return table.columns[column].kind == "date" and not is_dated(table.frame[column]).all()
 
 
 def _check_groups(target: Target, wording: Wording) -> None:

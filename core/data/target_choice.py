@@ -5,9 +5,20 @@ from collections.abc import Iterable, Sequence
 from ..base.errors import UserError, quoted
 from ..base.reporter import note
 from .names import mentions, protected_trait, reads_as
-from .reading.spelling import NO_WORDS, YES_WORDS
+from .reading.spelling import NO_WORDS, YES_WORDS, fold
 from .table import Table
-from .target import MAX_CLASSES, OUTCOME, TARGET, TREATMENT, Target, Wording, checked_counts
+from .target import (
+    HAS_A_DATE,
+    MAX_CLASSES,
+    NO_DATE,
+    OUTCOME,
+    TARGET,
+    TREATMENT,
+    Target,
+    Wording,
+    checked_counts,
+    is_partly_dated,
+)
 
 _YES = "|".join(("1", *YES_WORDS))
 _NO = "|".join(("0", *NO_WORDS))
@@ -28,10 +39,11 @@ _TREATMENT_NAMES = (
     r"coach\w*|mentor\w*|promot\w+|train\w+|contacted|enrolled",
     r"over ?time",
 )
+_CLEAR = 4  # a score that takes a name or values which speak of an outcome
 _CONTROL = rf"control|placebo|holdout|untreated|none|usual|{_NO}|{_NEGATION}"
 
 
-def suggest_target(table: Table) -> Target | None:
+def suggest_target(table: Table, only_clear: bool = False) -> Target | None:
     """The likeliest target by its name and values; between equals, the one furthest right."""
     scored = [
         (_target_score(table, name), position, name)
@@ -39,7 +51,7 @@ def suggest_target(table: Table) -> Target | None:
         if _has_classes(table, name)
     ]
     score, _, name = max(scored, default=(0, 0, ""))
-    return suggest_values(table, name) if score else None
+    return suggest_values(table, name) if score >= (_CLEAR if only_clear else 1) else None
 
 
 def suggest_values(table: Table, column: str, wording: Wording = TARGET) -> Target:
@@ -48,7 +60,10 @@ def suggest_values(table: Table, column: str, wording: Wording = TARGET) -> Targ
     counts = checked_counts(table, column, wording)
     if wording == TREATMENT:
         return _treated_values(column, counts)
-    target = _adverse_values(column, counts)
+    is_exit_date = is_partly_dated(table, column)
+    target = (
+        _split(column, counts, [HAS_A_DATE]) if is_exit_date else _adverse_values(column, counts)
+    )
     if target is None:
         if wording.allows_classes and 2 < len(counts) <= MAX_CLASSES:
             return Target(column=column, classes=tuple(counts))
@@ -59,6 +74,16 @@ def suggest_values(table: Table, column: str, wording: Wording = TARGET) -> Targ
     if wording == OUTCOME:
         return target.but(events=target.non_events, non_events=target.events)
     return target
+
+
+def adverse_among(exits: Sequence[str]) -> list[str]:
+    """The bad endings if some are plainly good, as with loans, and otherwise all of them."""
+    bad = [value for value in exits if _is_bad(value)]
+    return bad if bad and any(map(is_settled_well, exits)) else list(exits)
+
+
+def is_settled_well(value: str) -> bool:
+    return mentions(value, r"\w*paid|matured|settled|redeemed") and not _is_bad(value)
 
 
 def is_named_like_an_action(column: str) -> bool:
@@ -93,7 +118,7 @@ def resolve_target(
     column = table.column(column)
     counts = checked_counts(table, column, wording)
     events, non_events = (
-        tuple(dict.fromkeys(table.level(column, value) for value in typed))
+        tuple(dict.fromkeys(level_of(table, column, value) for value in typed))
         for typed in (events, non_events)
     )
     rest = tuple(value for value in counts if value not in (*events, *non_events))
@@ -116,6 +141,15 @@ def resolve_target(
         f"The {wording.noun} “{column}” has several values ({quoted(rest)}); "
         f"say which count as {wording.event} with {wording.event_flag}."
     )
+
+
+def level_of(table: Table, column: str, typed: str) -> str:
+    """The value of a target that a user's spelling means."""
+    if not is_partly_dated(table, column):
+        return table.level(column, typed)
+    if fold(typed) not in (offered := (HAS_A_DATE, NO_DATE)):
+        raise UserError(f"“{column}” holds dates, so its only values are {quoted(offered)}.")
+    return fold(typed)
 
 
 def _other_side(column: str, rest: tuple[str, ...], wording: Wording) -> tuple[str, ...]:

@@ -73,13 +73,19 @@ class Experiment(Generic[T, Y]):
         self, outcome: Y, arm: Classes | None = None, withheld: Collection[str] = ()
     ) -> Dataset[Y]:
         """From an outcome and any arm for every row of the table, with the recipe's features."""
-        table, roles, split = self.table, self.recipe.roles, self.recipe.split
-        answers = set(map(table.column, [*(one.column for one in self.task.answers), *withheld]))
-        date_column = None
+        table, split, date_column = self.table, self.recipe.split, None
         if split.kind == "date" and split.date_column:
             date_column = table.column(split.date_column)
             note(f"“{date_column}” orders the split, so it is not a feature.")
-        names = [name for name in features(roles) if name not in {*answers, date_column}]
+        names = [name for name in self.feature_names(withheld) if name != date_column]
+        ids = id_columns(table, self.recipe.roles)
+        return gather_dataset(table, names, outcome, date_column, ids, arm)
+
+    def feature_names(self, withheld: Collection[str] = ()) -> list[str]:
+        """The recipe's, with notes on the columns that are not among them."""
+        table, roles = self.table, self.recipe.roles
+        answers = set(map(table.column, [*(one.column for one in self.task.answers), *withheld]))
+        names = [name for name in features(roles) if name not in answers]
         if absent := [name for name in names if name not in table.columns]:
             raise UserError(
                 f"The file lacks {quoted(absent)}; add them, or change the recipe's roles."
@@ -88,4 +94,4 @@ class Experiment(Generic[T, Y]):
             note(f"Not used, having no role in the recipe: {quoted(unknown)}.")
         for text in (*table.notes, *role_notes(roles)):
             note(text)
-        return gather_dataset(table, names, outcome, date_column, id_columns(table, roles), arm)
+        return names

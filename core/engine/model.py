@@ -33,10 +33,17 @@ class Classifier:
     def explainer(self) -> Predictor | Trees:
         return self.surrogate.trees if self.surrogate else self.predictor
 
+    @property
+    def card(self) -> Card | None:
+        return next((part for part in self.predictor.parts if isinstance(part, Card)), None)
+
+    def explaining_steps(self) -> int:
+        return self.explainer.explaining_steps()
+
     def without_idle_columns(self) -> "Classifier":
         """A file to be scored need not have the columns to which a scorecard gives no points."""
-        card, names = self.predictor.parts[0], self.preparation.names
-        if not isinstance(card, Card):
+        card, names = self.card, self.preparation.names
+        if card is None:
             return self
         used = [place for place, one in enumerate(card.characteristics) if one.log_odds.any()]
         if not 0 < len(used) < len(names):

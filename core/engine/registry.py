@@ -17,6 +17,7 @@ class Entry:
 
 _TASKS = {
     "risk": Entry(".tasks.risk.experiment:RiskExperiment", ".tasks.risk.schema:SCHEMA"),
+    "time": Entry(".tasks.survival.experiment:TimeExperiment", ".tasks.survival.schema:SCHEMA"),
     "uplift": Entry(".tasks.uplift.experiment:UpliftExperiment", ".tasks.uplift.schema:SCHEMA"),
 }
 

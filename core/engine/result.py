@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
@@ -14,6 +15,7 @@ from ..base.values import Value
 from ..base.versions import installed_versions
 from ..data.dataset import AnyDataset
 from ..data.preparation import Plan
+from ..data.settings import Kind
 from ..data.table import Table
 from ..evaluation.drift import Spread, spreads
 from ..evaluation.intervals import Estimate
@@ -83,7 +85,7 @@ def common_fields(table: Table, dataset: AnyDataset, plans: Sequence[Plan]) -> d
 class Model(Protocol):
     @property
     def plans(self) -> tuple[Plan, ...]:
-        """The columns that a file must have to be scored."""
+        """The columns that it reads."""
 
     @property
     def holds_rows(self) -> bool: ...
@@ -118,6 +120,19 @@ class Result:
     def facts(self) -> dict[str, Any]:
         """What the command line states beyond the finding and the metrics."""
         return {}
+
+    def needed_columns(self) -> dict[str, Kind]:
+        """Those that a file must have to be scored."""
+        return {plan.name: plan.kind for plan in self.model.plans}
+
+    def optional_columns(self) -> dict[str, Kind]:
+        return {}
+
+    def cases(self, table: Table, as_of: date | None = None) -> pd.DataFrame:
+        """The rows that can be scored, under their positions, with all that the model reads."""
+        if as_of:
+            raise UserError("Only a time model takes --as-of; leave it out.")
+        return table.frame
 
     def predictions(self, frame: pd.DataFrame, reasons: Reasons = "none") -> pd.DataFrame:
         """The columns that scoring adds, the score itself first, for rows numbered from 0."""

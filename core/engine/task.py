@@ -28,13 +28,23 @@ class Task(Value):
 
     @model_validator(mode="after")
     def _known_methods(self) -> Self:
-        self.pipeline.check(self.kind)
+        self.pipeline.check(self.family)
         return self
+
+    @property
+    def family(self) -> str:
+        """The kind of task whose methods and pages it uses."""
+        return self.kind
 
     @property
     def answers(self) -> tuple[Target, ...]:
         """The columns that the question is about, and how their values are read."""
         raise NotImplementedError
+
+    @property
+    def scope(self) -> Value | None:
+        """Whatever else is part of the question, such as a horizon."""
+        return None
 
     def suggested_roles(self, table: Table) -> dict[str, ColumnRole]:
         raise NotImplementedError

@@ -75,7 +75,7 @@ def measure(predictions: Predictions, bootstrap: Bootstrap) -> Draws:
     for label in predictions.judged_classes:
         scores, is_event = predictions.probabilities[:, label], (labels == label).astype(int)
         by_class.append(
-            _ranking_draws(scores, is_event, bootstrap)
+            ranking_draws(scores, is_event, bootstrap)
             | _decision_metrics(confusion, label)
             | {"brier": bootstrap.mean((scores - is_event) ** 2)}
         )
@@ -103,10 +103,12 @@ def baseline_figures(labels: Integers, class_count: int) -> dict[str, float]:
     return kept | {name: flag_all[name] for name in ("precision", "f1")}
 
 
-def band_counts(scores: Floats, is_event: Integers, most: int) -> Floats:
+def band_counts(
+    scores: Floats, is_event: Integers, most: int, weights: Floats | None = None
+) -> Floats:
     """Non-events and events in each score band, lowest first, shaped as a single draw."""
     bands, count = score_bands(scores, most)
-    return np.bincount(bands * 2 + is_event, minlength=2 * count).reshape(1, count, 2).astype(float)
+    return np.bincount(bands * 2 + is_event, weights, 2 * count).reshape(1, count, 2).astype(float)
 
 
 def auc(scores: Floats, is_event: Integers) -> float:
@@ -120,11 +122,13 @@ def macro_auc(probabilities: Floats, labels: Integers) -> float:
     return float(np.nan_to_num(areas, nan=0.5).mean())
 
 
-def _ranking_draws(scores: Floats, is_event: Integers, bootstrap: Bootstrap) -> dict[str, Floats]:
-    exact = _ranking_metrics(band_counts(scores, is_event, len(scores)))
+def ranking_draws(
+    scores: Floats, is_event: Integers, bootstrap: Bootstrap, weights: Floats | None = None
+) -> dict[str, Floats]:
+    exact = _ranking_metrics(band_counts(scores, is_event, len(scores), weights))
     bands, count = score_bands(scores, BANDS)
     banded = _ranking_metrics(
-        bootstrap.totals(bands * 2 + is_event, 2 * count).reshape(-1, count, 2)
+        bootstrap.totals(bands * 2 + is_event, 2 * count, weights).reshape(-1, count, 2)
     )
     # Bands give the spread; shifting it makes the real sample's figure exact.
     return {name: np.minimum(draws - draws[0] + exact[name], 1) for name, draws in banded.items()}

@@ -76,7 +76,7 @@ def check_numeric(X: Any) -> None:
     for name, column in X.items():
         try:
             values = column.to_numpy(dtype=float, na_value=np.nan)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             values = None
         if values is None or column.dtype.kind in "mM":
             raise UserError(f"The column “{name}” does not hold numbers; encode it first.")

@@ -11,14 +11,14 @@ from .tables import Rows
 from .wording import Words
 
 
-def profit_finding(profit: Profit, threshold: float, words: Words) -> str:
+def profit_finding(profit: Profit, threshold: float, words: Words, within: str = "") -> str:
     if profit.passed_share == 1:
         return f"At these costs no cut-off pays: {words.pass_all} does best on training rows."
     earned = profit.at_cut_off.value or 0
     outcome = "loss" if earned < 0 else "profit"
     unclear = "" if profit.gain.above_zero or profit.gain.below_zero else ", which could be luck"
     return (
-        f"Draw the line at a risk of {threshold:.1%}. On held-out rows, "
+        f"Draw the line at a risk of {threshold:.1%}{within}. On held-out rows, "
         f"{profit.passed_share:.0%} are then {words.passed}, for a {outcome} of "
         f"{abs(earned):,.0f}. The gain over {words.pass_all} is "
         f"{profit.gain.text('z,.0f')}{unclear}."

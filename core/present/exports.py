@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import pandas as pd
 import pyarrow as pa
@@ -41,20 +41,21 @@ def csv_download(frame: pd.DataFrame, decimal: str | None = None) -> bytes:
     return b"".join([BYTE_ORDER_MARK, *csv_pieces(frame, decimal)])
 
 
-def excel_bytes(frame: pd.DataFrame) -> bytes:
+def excel_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     """A workbook in which text is stored as text, so that none of it can run or become a link."""
-    if len(frame) >= EXCEL_ROWS:
+    if max(map(len, sheets.values())) >= EXCEL_ROWS:
         raise UserError(f"Excel holds only {EXCEL_ROWS - 1:,} rows; choose CSV instead.")
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
-        sheet = book.add_worksheet("Scores")
-        sheet.freeze_panes(1, 0)
-        for place, (name, column) in enumerate(frame.items()):
-            for row, cell in enumerate([str(name), *column.tolist()]):
-                # Not write(), which takes some text for a formula or a link.
-                if not pd.isna(cell) and cell != "":
-                    write = sheet.write_string if isinstance(cell, str) else sheet.write_number
-                    write(row, place, cell)
+        for title, frame in sheets.items():
+            sheet = book.add_worksheet(title)
+            sheet.freeze_panes(1, 0)
+            for place, (name, column) in enumerate(frame.items()):
+                for row, cell in enumerate([str(name), *column.tolist()]):
+                    # Not write(), which takes some text for a formula or a link.
+                    if not pd.isna(cell) and cell != "":
+                        write = sheet.write_string if isinstance(cell, str) else sheet.write_number
+                        write(row, place, cell)
     return buffer.getvalue()
 
 

@@ -10,11 +10,13 @@ from pydantic import Field
 from ..base.errors import UserError
 from ..base.values import Value
 from ..data.preparation import Plan
+from ..data.target import Target
 from ..evaluation.thresholds import ThresholdRule
 from ..tasks.uplift.targeting.plan import Basis
 from ..tasks.uplift.targeting.valuation import Stakes
 from ..use.changes import Limit, limits_of
 from ..use.editing import Values
+from ..use.forecast import Cost
 from ..use.scenarios import Scenario
 from .runs import unique_name
 
@@ -67,6 +69,21 @@ class Scenarios(Value):
 
     def without(self, scenario: Scenario) -> Self:
         return self.but(listed=tuple(one for one in self.listed if one != scenario))
+
+
+class Forecasting(Value):
+    still_open: tuple[Target, tuple[str, ...]] | None = None  # values that were picked for a target
+    amount_column: str | None = None
+    amount: float | None = Field(default=None, ge=0)  # where there is no column, as is the share
+    share_column: str | None = None
+    share: float = Field(default=1.0, ge=0)
+
+    def open_values(self, target: Target) -> tuple[str, ...] | None:
+        return self.still_open[1] if self.still_open and self.still_open[0] == target else None
+
+    def cost(self) -> Cost | None:
+        amount = self.amount_column or self.amount
+        return Cost(amount=amount, share=self.share_column or self.share) if amount else None
 
 
 class Edit(Value):

@@ -18,6 +18,7 @@ from .question import Question, Reading, can_ask, read_again
 from .runs import Run, Runs, tick
 from .saved import Opened
 from .settings import SharedSettings
+from .time_settings import TimeSettings
 
 T = TypeVar("T")
 _NO_ROLE = ColumnRole(role="ignored", reason="It has no role in the recipe.")
@@ -76,13 +77,14 @@ def add_saved_model(project: Project, name: str, read: Table, opened: Opened) ->
     """
     assert opened.table is not None
     recipe = opened.result.recipe
-    answers = [one if can_ask(read, one) else None for one in recipe.task.answers]
+    has_time = set(TimeSettings.of(recipe.task.scope).columns.values()) <= {*read.columns, None}
+    answers = [one if has_time and can_ask(read, one) else None for one in recipe.task.answers]
     run = Run(
         number=tick(),
         name=name,
         result=opened.result,
         chosen_at=tick(),
-        question=Question.of(Reading.of(read), answers),
+        question=Question.of(Reading.of(read), answers, _time_of(recipe.task, answers).scope),
         table=replace(opened.table, source=read.source),
         recipe=recipe,
         origin="saved",
@@ -113,10 +115,15 @@ def _ask(project: Project, task: Task, answers: Sequence[Target | None]) -> Runs
     """Put the task's question, and give the models that answer it."""
     if isinstance(task, RiskTask):
         project.set_target(*answers)
+        project.risk = project.risk.but(time=_time_of(task, answers))
         return project.risk_models
     outcome, treatment = answers
     project.uplift = project.uplift.but(outcome=outcome, treatment=treatment)
     return project.uplift_models
+
+
+def _time_of(task: Task, answers: Sequence[Target | None]) -> TimeSettings:
+    return TimeSettings() if None in answers else TimeSettings.of(task.scope, is_chosen=True)
 
 
 def _has_a_page(recipe: Recipe) -> bool:
@@ -130,6 +137,7 @@ def _has_a_page(recipe: Recipe) -> bool:
 def _columns_of(recipe: Recipe) -> list[str]:
     task = recipe.task
     named = [one.column for one in task.answers] + features(recipe.roles)
+    named += filter(None, TimeSettings.of(task.scope).columns.values())
     made = None
     if isinstance(task, RiskTask):
         named += [*task.pipeline.forced_in, *task.pipeline.forced_out]

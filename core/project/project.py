@@ -4,8 +4,11 @@ from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from typing import Any, Self, TypeVar
 
+import pandas as pd
+
 from ..base.arrays import Integers
 from ..base.errors import UserError
+from ..base.reporter import collecting_notes
 from ..data.leakage.checklist import Suspect, apply_checklist
 from ..data.preparation import Binning
 from ..data.roles import ColumnRole, Role, suggest_roles, with_overrides
@@ -13,6 +16,10 @@ from ..data.samples import Sample
 from ..data.table import Table
 from ..data.target import OUTCOME, TREATMENT, Target, label_rows
 from ..data.target_choice import suggest_target, suggest_treatment, suggest_values
+from ..data.time.choice import suggest_time, time_for
+from ..data.time.reading import check_horizon, read_timeline
+from ..data.time.roles import time_roles
+from ..data.time.timeline import Timeline
 from ..engine.comparison import CHANNEL, AnyComparison, Cell
 from ..engine.pipeline import Pipeline
 from ..engine.recipe import Recipe
@@ -21,6 +28,7 @@ from ..engine.task import Task
 from ..evaluation.thresholds import ThresholdRule
 from ..tasks.risk.cell import RiskComparison
 from ..tasks.risk.decisions import with_decisions
+from ..tasks.risk.outlook import Outlook
 from ..tasks.risk.result import RiskResult
 from ..tasks.risk.task import RiskTask
 from ..tasks.uplift.cell import UpliftComparison
@@ -29,10 +37,11 @@ from ..tasks.uplift.study_grid import study_grid
 from ..tasks.uplift.task import CLASSIFIER_METHOD
 from ..tasks.uplift.treatments import first_guess
 from ..use.scenarios import Books, Scenario
-from .decisions import CutOffSums, Scenarios, Targeting, WhatIf
+from .decisions import CutOffSums, Forecasting, Scenarios, Targeting, WhatIf
 from .question import Question, Reading, settled
 from .runs import History, Run, Runs, tick
 from .settings import BucketSettings, GridSettings, RiskSettings, SharedSettings, UpliftSettings
+from .time_settings import TimeSettings
 from .view import View
 from .work import Errand, Work
 
@@ -46,11 +55,11 @@ class Project:
         self._take(table)
         self.shared, self.risk, self.uplift = SharedSettings(), RiskSettings(), UpliftSettings()
         self.cut_off, self.scenarios = CutOffSums(), Scenarios()
-        self.what_if, self.targeting = WhatIf(), Targeting()
+        self.what_if, self.targeting, self.forecasting = WhatIf(), Targeting(), Forecasting()
         self.view = View()
         self.last_change: tuple[int, int] = (0, 0)  # which tab made it, and when
         self.checklist = Errand[tuple[Question, dict[str, ColumnRole]], list[Suspect]]()
-        self.shocked_books = Errand[tuple[RiskResult, tuple[Scenario, ...]], Books]()
+        self.shocked_books = Errand[tuple[Outlook, tuple[Scenario, ...]], Books]()
         self._risk_models = History[RiskResult](_method)
         self._uplift_models = History[UpliftResult](_method)
         self._selector_grids = History[RiskComparison](_compared, _cells_so_far)
@@ -61,7 +70,10 @@ class Project:
     def suggested(cls, table: Table) -> Self:
         project = cls(table)
         with suppress(UserError):
-            if target := suggest_target(table):
+            target = suggest_target(table)
+            if found := suggest_time(table, target):
+                target, project.risk = found[0], project.risk.but(time=TimeSettings.of(found[1]))
+            if target:
                 project.set_target(target)
                 treatment = suggest_treatment(table, target.column)
                 project.uplift = project.uplift.but(treatment=treatment)
@@ -72,6 +84,7 @@ class Project:
         project = cls(sample.read())
         project.uplift = UpliftSettings(treatment=sample.treatment, randomised=sample.randomised)
         project.set_target(sample.target)
+        project.risk = project.risk.but(time=TimeSettings.of(sample.timing))
         if sample.bucket:
             project.risk = project.risk.but(
                 bucket=BucketSettings(wanted=True, target=sample.bucket)
@@ -123,10 +136,38 @@ class Project:
         if target:
             self._not_the_treatment(target.column)
 
+    def ask_about(self, column: str) -> None:
+        """A new target, with its likeliest event. Time follows it, unless the user has chosen."""
+        time, dated = self.risk.time, None
+        if not time.is_chosen:
+            dated = time_for(self.table, column)
+            time = TimeSettings.of(dated and dated[1])
+        target: Target | None = dated[0] if dated else suggest_values(self.table, column)
+        if time.is_chosen and time.shape:
+            target, time = time.filled_in(self.table, target, keep_events=False)
+        self._ask(target, time)
+
+    def set_time(self, time: TimeSettings, fills_columns: bool = True) -> None:
+        """Other columns for the time, or another shape. What depends on them is filled in anew."""
+        target = self.risk.target
+        if time.shape:
+            # An end date that stood in for the target goes with its place.
+            is_end = target and target.column == self.risk.time.end and time.end
+            target, time = time.filled_in(
+                self.table, None if is_end else target, True, fills_columns
+            )
+        elif target and not (target.classes or target.non_events):
+            target = suggest_values(self.table, self.risk.time.end or target.column)
+        self._ask(target, time)
+
+    def _ask(self, target: Target | None, time: TimeSettings) -> None:
+        self.set_target(target)
+        self.risk = self.risk.but(time=time)
+
     def set_role(self, column: str, role: Role) -> None:
         own = dict(self.shared.roles)
         if role == "target":
-            self.set_target(suggest_values(self.table, column))
+            self.ask_about(column)
         elif self.risk.target and column == self.risk.target.column:
             raise UserError(f"“{column}” is the target; choose another target first.")
         elif role == "treatment":
@@ -152,13 +193,41 @@ class Project:
         own = self.shared.roles | {one.column: answered[one.column] for one in suspects}
         self.shared, self.view.ticks = self.shared.but(roles=own), {}
 
+    def timeline(self) -> tuple[Timeline, list[str]] | None:
+        """With the notes on it, if the question is about time."""
+        target, timing = self.risk.chosen_target(), self.risk.time.timing()
+
+        def read() -> tuple[Timeline, list[str]]:
+            assert timing is not None
+            with collecting_notes() as notes:
+                return read_timeline(self.table, target, timing), notes
+
+        return self.remembered(("timeline", target, timing), read) if timing else None
+
     def labels(self) -> Integers:
+        """Each row's class. With time, that is whether it has had the event so far."""
+        if found := self.timeline():
+            return found[0].spells.strata.labels
         target = self.risk.chosen_target()
         return self.remembered(("labels", target), lambda: label_rows(self.table, target))
 
+    def class_names(self) -> tuple[str, ...]:
+        return ("no event so far", "event") if self.timeline() else self.risk.chosen_target().names
+
     def roles(self) -> dict[str, ColumnRole]:
         """The roles for a risk model, to which a treatment is one more feature."""
-        return self._roles(self.risk.target, None)
+        target = self.risk.target
+        if target and self.risk.time.shape:
+            with suppress(UserError):  # the question is not yet whole
+                found, timing = self.timeline(), self.risk.time.timing()
+                assert found is not None
+                assert timing is not None
+                key = ("time roles", target, timing.but(horizon=1))
+                suggested = self.remembered(
+                    key, lambda: time_roles(self.table, target, timing, found[0])
+                )
+                return self._with_own(suggested)
+        return self._roles(target, None)
 
     def uplift_roles(self) -> dict[str, ColumnRole]:
         roles, target = self._roles(self.uplift.outcome, self.uplift.treatment), self.risk.target
@@ -177,6 +246,9 @@ class Project:
         suggested = self.remembered(
             ("roles", target, treatment), lambda: suggest_roles(self.table, target, treatment)
         )
+        return self._with_own(suggested)
+
+    def _with_own(self, suggested: dict[str, ColumnRole]) -> dict[str, ColumnRole]:
         own = self.shared.roles
         return {
             name: role if role.role in ("target", "treatment") else own.get(name, role)
@@ -187,6 +259,11 @@ class Project:
 
     def risk_recipe(self) -> Recipe:
         self.labels()
+        if found := self.timeline():
+            timeline, horizon = found[0], self.risk.time.horizon
+            self.remembered(
+                ("horizon", timeline, horizon), lambda: check_horizon(timeline, horizon)
+            )
         return self._recipe(self.risk.task(), self.roles())
 
     def selection_recipe(self) -> Recipe:
@@ -255,11 +332,23 @@ class Project:
         return [runs.history for runs in (*self.models, *grids)]
 
     def _under_target(self, history: History[T], recipe: Callable[[], Recipe]) -> Runs[T]:
-        return Runs(history, Question.of(self.reading, [self.risk.target]), self.table, recipe)
+        question = Question.of(self.reading, [self.risk.target], self.risk.time.scope)
+        return Runs(history, question, self.table, recipe)
 
     def _under_treatment(self, history: History[T], recipe: Callable[[], Recipe]) -> Runs[T]:
         question = Question.of(self.reading, [self.uplift.outcome, self.uplift.treatment])
         return Runs(history, question, self.table, recipe)
+
+    def cases(self, run: Run[RiskResult]) -> pd.DataFrame:
+        """The rows that can be looked at with this model, under their positions."""
+        return self.remembered(("cases", run.number), lambda: run.result.current_cases(run.table))
+
+    def outlook(self, run: Run[RiskResult]) -> Outlook:
+        """The open rows, which Forecast and the book's scenarios share."""
+        values = self.forecasting.open_values(run.result.task.target)
+        return self.remembered(
+            ("outlook", run.number, values), lambda: run.result.outlook(run.table, values)
+        )
 
     # Decisions that go into a model, as if it had been trained so
 
@@ -287,7 +376,7 @@ class Project:
     def snapshot(self) -> tuple[object, ...]:
         """All that a click may act on, to be compared with a later one."""
         settings = (self.reading, self.shared, self.risk, self.uplift)
-        decisions = (self.cut_off, self.scenarios, self.what_if, self.targeting)
+        decisions = (self.cut_off, self.scenarios, self.what_if, self.targeting, self.forecasting)
         return (*settings, *decisions, *(history.edits for history in self.histories))
 
     def close(self) -> None:

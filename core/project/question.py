@@ -12,6 +12,7 @@ from ..data.settings import ReadSettings
 from ..data.table import Table
 from ..data.target import MIN_ROWS, Target, count_values
 from ..data.target_choice import suggest_values
+from ..data.time.timing import Timing
 
 MOST_LOST = 0.2  # the share of rows that a change of kind may turn blank
 
@@ -32,12 +33,16 @@ class Reading(Value):
 class Question(Value):
     reading: Reading
     answers: tuple[Target | None, ...]  # the target, or the outcome and the treatment
+    scope: Value | None = None  # the task's
 
     @classmethod
-    def of(cls, reading: Reading, answers: Iterable[Target | None]) -> Self:
+    def of(
+        cls, reading: Reading, answers: Iterable[Target | None], scope: Value | None = None
+    ) -> Self:
         """The order in which values were ticked is no part of the question."""
         return cls(
             reading=reading,
+            scope=scope,
             answers=tuple(
                 one and one.but(events=sorted(one.events), non_events=sorted(one.non_events))
                 for one in answers
@@ -45,10 +50,16 @@ class Question(Value):
         )
 
     def describe(self) -> str:
-        return ", given ".join(
-            f"{one.column} = {quoted(one.events, last='or')}" if one.events else one.column
-            for one in self.answers
-            if one
+        within = (
+            f", with a horizon of {self.scope.horizon:g}" if isinstance(self.scope, Timing) else ""
+        )
+        return (
+            ", given ".join(
+                f"{one.column} = {quoted(one.events, last='or')}" if one.events else one.column
+                for one in self.answers
+                if one
+            )
+            + within
         )
 
 
@@ -97,4 +108,4 @@ def can_ask(table: Table, target: Target) -> bool:
     if target.cuts and table.columns[target.column].kind != "number":
         return False
     present = count_values(table, target.column, target.cuts)
-    return all(not present.keys().isdisjoint(values) for values in target.groups)
+    return all(not present.keys().isdisjoint(values) for values in target.groups if values)

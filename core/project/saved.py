@@ -32,14 +32,17 @@ def open_saved(saved: bytes | Result, table: Table | None) -> Opened:
     try:
         with collecting_notes() as notes:
             read = read_for_scoring(result, table.source, table.name, table.settings)
+            sample = _sample(result, read) if isinstance(result, RiskResult) else None
     except UserError as error:
         return Opened(result, misfit=str(error))
     read = replace(read, source=b"", notes=tuple(one for one in notes if one not in read.notes))
-    return Opened(result, read, _sample(result, read) if isinstance(result, RiskResult) else None)
+    return Opened(result, read, sample)
 
 
 def _sample(result: RiskResult, table: Table) -> Explanation:
     """As many rows as were explained in training, which is what the model can afford."""
-    lots = np.random.default_rng(result.recipe.seed).permutation(len(table))
-    frame = result.model.inputs(table.frame.take(np.sort(lots[: result.summary.explained_rows])))
+    if (cases := result.current_cases(table)).index.empty:
+        raise UserError(f"Every row of “{table.name}” has ended, so the model has none to score.")
+    lots = np.random.default_rng(result.recipe.seed).permutation(len(cases))
+    frame = result.model.inputs(cases.take(np.sort(lots[: result.summary.explained_rows])))
     return Explanation(frame, result.model.classifier.contributions(frame))

@@ -16,7 +16,9 @@ from ..engine.pipeline import Choice, Pipeline
 from ..evaluation.thresholds import ThresholdRule
 from ..methods.uplift.catalogue import UPLIFT_METHODS
 from ..tasks.risk.task import FirstStage, RiskTask
+from ..tasks.survival.task import TimeTask
 from ..tasks.uplift.task import UpliftTask
+from .time_settings import TimeSettings
 
 
 def choices(*names: str) -> tuple[Choice, ...]:
@@ -64,6 +66,7 @@ class GridSettings(Value):
 
 class RiskSettings(Value):
     target: Target | None = None
+    time: TimeSettings = TimeSettings()
     pipeline: Pipeline = Pipeline()
     threshold: ThresholdRule = ThresholdRule()
     audited: tuple[str, ...] = ()
@@ -90,14 +93,15 @@ class RiskSettings(Value):
         return self.target
 
     def task(self) -> RiskTask:
-        return RiskTask(
+        task = RiskTask(
             target=self.chosen_target(),
             pipeline=self.pipeline,
             threshold=self.threshold,
             audited=self.audited,
-            matured=self.matured,
-            first=self.bucket.first_stage(),
         )
+        if timing := self.time.timing():
+            return TimeTask(**dict(task), timing=timing)
+        return task.but(matured=self.matured, first=self.bucket.first_stage())
 
     def with_task(self, task: RiskTask, grid: Grid | None = None) -> Self:
         bucket = self.bucket.but(wanted=False)
@@ -108,6 +112,7 @@ class RiskSettings(Value):
         pipeline = task.pipeline
         settings = self.but(
             target=task.target,
+            time=TimeSettings.of(task.scope, is_chosen=True),
             pipeline=pipeline,
             threshold=task.threshold,
             audited=task.audited,

@@ -17,6 +17,8 @@ class Tabs(StrEnum):
     WHAT_IF = "what-if"
     CASE = "case"
     CUT_OFF = "cut-off"
+    FORECAST = "forecast"
+    HISTORY = "history"
     UPLIFT = "uplift"
     TARGETING = "targeting"
 
@@ -42,6 +44,8 @@ class View:
     misfit: str | None = None  # why the last saved model could not be used on this table
     # Explore
     explored_column: str | None = None
+    curves_by: str | None = None
+    surviving: bool = False
     heatmap_class: int = -1  # all rows
     heatmap_size: int | None = None
     heatmap_focus: str | None = None
@@ -61,6 +65,8 @@ class View:
     audit_column: str | None = None
     vintage_column: str | None = None
     matured_before: date | None = None
+    # Forecast
+    forecast_by: str | None = None
     # Uplift
     treatment_candidate: str | None = None
     adjusted_curves: bool | None = None

@@ -4,6 +4,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Any
 
 from ..base.errors import UserError
@@ -48,6 +49,7 @@ class Scoring:
     sheets: tuple[str, ...] = ()
     reasons: Reasons = "quick"
     suffix: str = ".csv"
+    as_of: date | None = None  # for a time model
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ from ..data.preparation import CategoryPlan, NumberPlan, Preparation
 from ..engine.result import Summary
 from ..evaluation.drift import Spread
 from ..evaluation.intervals import Estimate
+from ..methods.models.additive import Additive, Curve
 from ..methods.models.card import Card, Characteristic, Slots
 from ..methods.models.forms import Linear, Predictor, Surrogate
 from ..methods.models.smooth_forms import Kernel, Network
@@ -74,9 +75,11 @@ _CHARACTERISTIC = form(
     evidence=Key(ARRAY, attribute="woe"),
     log_odds=ARRAY,
 )
+_CURVE = Record(Curve, "input", knots=ARRAY, values=ARRAY)
 FORMS = either(
     TREES,
     form("linear", Linear, coefficients=ARRAY, intercept=ARRAY, means=ARRAY),
+    form("additive", Additive, terms=ListOf(ListOf(_CURVE))),
     form("kernel", Kernel, "gamma", support=ARRAY, coefficients=ARRAY, intercept=ARRAY),
     form("network", Network, "activation", weights=ListOf(ARRAY), biases=ListOf(ARRAY)),
     form(

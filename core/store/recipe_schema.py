@@ -59,14 +59,14 @@ class _Label:
         return str(stored) if isinstance(stored, int) else stored
 
 
-_LABELS = Key(ListOf(_Label()), [])
+LABELS = Key(ListOf(_Label()), [])
 _NONE = {"name": "none"}
 TARGET = Record(
     Target,
     "column",
-    events=_LABELS,
-    non_events=_LABELS,
-    classes=_LABELS,
+    events=LABELS,
+    non_events=LABELS,
+    classes=LABELS,
     cuts=Key(default=[]),
 )
 PIPELINE = Record(

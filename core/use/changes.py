@@ -43,7 +43,8 @@ Moves = tuple[Move, ...]
 
 def locked_at_first(model: RiskModel) -> list[str]:
     """What an applicant cannot change, or should not be asked to."""
-    return [p.name for p in model.plans if p.kind == "date" or any(test(p.name) for test in _FIXED)]
+    tests = (*_FIXED, model.clock_names.__contains__)
+    return [p.name for p in model.plans if p.kind == "date" or any(test(p.name) for test in tests)]
 
 
 def limits_of(

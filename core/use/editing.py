@@ -19,7 +19,7 @@ Values = dict[str, Any]
 
 
 def values_of(model: RiskModel, frame: pd.DataFrame, row: int) -> Values:
-    cells = {plan.name: frame[plan.name].iloc[row] for plan in model.plans}
+    cells = {plan.name: frame[plan.name].loc[row] for plan in model.plans}
     return {name: None if pd.isna(cell) else cell for name, cell in cells.items()}
 
 

@@ -14,7 +14,9 @@ from ..data.preparation import NumberPlan
 from ..data.profiles import banded, groupable
 from ..data.table import Table
 from ..data.text import cell_text
+from ..methods.models.forms import sigmoid
 from ..tasks.risk.model import RiskModel
+from ..tasks.risk.outlook import Outlook
 
 SEGMENTS = 5
 
@@ -49,6 +51,19 @@ class Exposure(Value):
         return f"An event costs {self.loss_rate * 100:g}% of {self.column}"
 
 
+class Book(Value):
+    """Scenarios can be compared only on the same rows, at one exposure and loss rate."""
+
+    segment: tuple[str, str] | None = None
+    exposure: Exposure | None = None
+
+    def describe(self) -> str:
+        where = (
+            "Open rows where {} is {}".format(*self.segment) if self.segment else "All open rows"
+        )
+        return ". ".join([where, *([self.exposure.describe()] if self.exposure else [])])
+
+
 class Scenario(Value):
     name: str
     shocks: tuple[Shock, ...]
@@ -56,10 +71,14 @@ class Scenario(Value):
     exposure: Exposure | None = None
 
     def describe(self) -> str:
-        where = "where {} is {}".format(*self.segment) if self.segment else "for all rows"
+        where = "where {} is {}".format(*self.segment) if self.segment else "for all open rows"
         return f"{', '.join(shock.describe() for shock in self.shocks)}, {where}"
 
-    def fits(self, model: RiskModel, table: Table) -> bool:
+    @property
+    def book(self) -> "Book":
+        return Book(segment=self.segment, exposure=self.exposure)
+
+    def fits(self, model: RiskModel, table: Table, cases: pd.DataFrame) -> bool:
         """It may have been made for another model, or before a column's kind was changed."""
         kinds = {plan.name: plan.kind for plan in model.plans}
         for shock in self.shocks:
@@ -72,12 +91,12 @@ class Scenario(Value):
         if self.segment is None:
             return True
         column, band = self.segment
-        return column in groupable(table) and band in segment_names(table.frame[column])
+        return column in groupable(table) and band in segment_names(cases[column])
 
 
 @dataclass(frozen=True)
 class Response:
-    """The whole book under one scenario."""
+    """A book under one scenario."""
 
     name: str
     description: str
@@ -86,39 +105,46 @@ class Response:
     newly_flagged: int
     newly_passed: int
     loss: float | None
-    rows_shocked: int
+    rows: int
     rows_out_of_range: int
 
 
-# Losses can be compared only at one exposure and loss rate, so each of those has a list of its own.
-Books = dict[Exposure | None, list[Response]]
+Books = dict[Book, list[Response]]
 
 
-def responses(model: RiskModel, frame: pd.DataFrame, scenarios: Sequence[Scenario]) -> Books:
-    """Each list holds the book as it is, and then under its scenarios."""
-    before = model.probabilities(frame)[:, 1]
-    books: Books = {}
+def responses(model: RiskModel, outlook: Outlook, scenarios: Sequence[Scenario]) -> Books:
+    """Each list holds the book as it is, and then under its scenarios.
+
+    The risks are the forecast's own, moved by as much as the model's log-odds move.
+    """
+    cases, books = outlook.cases, Books()
+    offsets = _log_odds(outlook.risks) - _log_odds(model.probabilities(cases)[:, 1])
     for done, scenario in enumerate(scenarios, 1):
         progress(done / (len(scenarios) + 1), "Scoring the scenarios")
-        if scenario.exposure not in books:
-            as_it_is = Scenario(name="As it is", shocks=(), exposure=scenario.exposure)
-            books[scenario.exposure] = [_response(model, frame, before, as_it_is)]
-        books[scenario.exposure].append(_response(model, frame, before, scenario))
+        inside = _members(cases, scenario)
+        frame, before = cases[inside], outlook.risks[inside]
+        if scenario.book not in books:
+            as_it_is = scenario.but(name="As it is", shocks=())
+            books[scenario.book] = [_response(model, frame, before, before, as_it_is)]
+        frame = frame.assign(**{s.column: s.applied_to(frame[s.column]) for s in scenario.shocks})
+        after = sigmoid(_log_odds(model.probabilities(frame)[:, 1]) + offsets[inside])
+        books[scenario.book].append(_response(model, frame, before, after, scenario))
     return books
 
 
+def _log_odds(risks: Floats) -> Floats:
+    risks = risks.clip(1e-12, 1 - 1e-12)
+    return np.asarray(np.log(risks / (1 - risks)))
+
+
 def _response(
-    model: RiskModel, frame: pd.DataFrame, before: Floats, scenario: Scenario
+    model: RiskModel, shocked: pd.DataFrame, before: Floats, risk: Floats, scenario: Scenario
 ) -> Response:
     assert model.threshold is not None
-    inside, exposure = _members(frame, scenario) & bool(scenario.shocks), scenario.exposure
-    shocked = frame[inside].assign(
-        **{s.column: s.applied_to(frame[s.column][inside]) for s in scenario.shocks}
-    )
-    risk = before.copy()
-    if inside.any():
-        risk[inside] = model.probabilities(shocked)[:, 1]
     flagged, was_flagged = risk >= model.threshold, before >= model.threshold
+    loss = None
+    if exposure := scenario.exposure:
+        loss = float(np.nansum(risk * shocked[exposure.column].to_numpy())) * exposure.loss_rate
     return Response(
         name=scenario.name,
         description=scenario.describe() if scenario.shocks else "",
@@ -126,8 +152,8 @@ def _response(
         flagged=int(flagged.sum()),
         newly_flagged=int((flagged & ~was_flagged).sum()),
         newly_passed=int((~flagged & was_flagged).sum()),
-        loss=_loss(risk, frame, shocked, inside, exposure) if exposure else None,
-        rows_shocked=int(inside.sum()),
+        loss=loss,
+        rows=len(shocked),
         rows_out_of_range=_out_of_range(model, shocked, scenario),
     )
 
@@ -143,14 +169,6 @@ def _members(frame: pd.DataFrame, scenario: Scenario) -> Flags:
     column, name = scenario.segment
     bands, names = banded(frame[column], SEGMENTS)
     return np.asarray((np.array(names) == name)[bands])
-
-
-def _loss(
-    risk: Floats, frame: pd.DataFrame, shocked: pd.DataFrame, inside: Flags, exposure: Exposure
-) -> float:
-    amounts = frame[exposure.column].to_numpy(dtype=float, copy=True)
-    amounts[inside] = shocked[exposure.column]
-    return float(np.nansum(risk * amounts)) * exposure.loss_rate
 
 
 def _out_of_range(model: RiskModel, shocked: pd.DataFrame, scenario: Scenario) -> int:

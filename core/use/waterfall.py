@@ -7,7 +7,6 @@ import pandas as pd
 
 from ..base.errors import counted
 from ..data.text import cell_text
-from ..methods.models.forms import to_probabilities
 from ..tasks.risk.model import RiskModel
 
 MOST_STEPS = 10
@@ -21,7 +20,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Waterfall:
-    """`start` and the steps add up to `end`, in log-odds (log-scores with several classes)."""
+    """`start` and the steps add up to `end`, on the model's own scale."""
 
     start: float
     steps: list[Step]
@@ -48,5 +47,5 @@ def waterfall(model: RiskModel, case: pd.DataFrame, label: int = 1) -> Waterfall
     explained = float(classifier.explained_raw(case)[0, output])
     if classifier.surrogate:
         steps.append(Step("What the surrogate misses", end - explained))
-    probability = float(to_probabilities(raw[None])[0, label])
+    probability = float(classifier.probabilities(case)[0, label])
     return Waterfall(explained - float(contributions.sum()), steps, end, probability)

@@ -31,12 +31,12 @@ def _decision(result: RiskResult, case: pd.DataFrame, label: int) -> str:
         return f"chance of {result.summary.classes[label]} is {chance}"
     score = f"score is {card_scores(model, case)[0]} points and the " if card_of(model) else ""
     decision = words.flagged if decide(probabilities, model.threshold)[0] else words.passed
-    return f"{score}risk is {chance}: {decision}"
+    return f"{score}risk{result.within} is {chance}: {decision}"
 
 
-def advice_text(advice: Advice, values: Values) -> str:
+def advice_text(advice: Advice, values: Values, within: str = "") -> str:
     moves = changes_text(values, advice.changes)
-    return f"Change {moves}: the risk becomes {chance_text(advice.risk)}."
+    return f"Change {moves}: the risk{within} becomes {chance_text(advice.risk)}."
 
 
 def changes_text(before: Values, changes: Values) -> str:
@@ -53,7 +53,7 @@ def advice_heading(result: RiskResult, case: pd.DataFrame) -> str:
     return f"As it stands, this case is {now}. It would be {then} after any one of these:"
 
 
-def scenario_finding(found: Sequence[Response], words: Words) -> str:
+def scenario_finding(found: Sequence[Response], words: Words, within: str = "") -> str:
     base, last = found[0], found[-1]
     loss = (
         ""
@@ -62,8 +62,8 @@ def scenario_finding(found: Sequence[Response], words: Words) -> str:
     )
     return (
         f"Under “{last.name}” ({last.description}), the model expects {last.events:,.0f} "
-        f"events instead of {base.events:,.0f}, and {last.flagged:,} rows are {words.flagged} "
-        f"instead of {base.flagged:,}.{loss}"
+        f"events{within} instead of {base.events:,.0f}, and {last.flagged:,} rows are "
+        f"{words.flagged} instead of {base.flagged:,}.{loss}"
     )
 
 
@@ -80,7 +80,7 @@ def scenario_rows(found: Sequence[Response], words: Words) -> Rows:
             words.flagged.capitalize(): beside(one.flagged, base.flagged, one),
             f"Newly {words.flagged}": f"{one.newly_flagged:,}",
             f"Newly {words.passed}": f"{one.newly_passed:,}",
-            "Rows shocked": f"{one.rows_shocked:,}",
+            "Rows": f"{one.rows:,}",
             "Out of range": f"{one.rows_out_of_range:,}",
             "Shocks": one.description,
         }

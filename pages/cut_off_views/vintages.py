@@ -6,14 +6,19 @@ from risklift.core.data.target import class_of_rows
 from risklift.core.data.vintages import Matured, first_immature, vintages
 from risklift.core.present.figures import desk
 from risklift.core.project.project import Project
+from risklift.core.tasks.survival.history import History
 from risklift.pages.widgets import display
 from risklift.pages.widgets.buttons import button
+from risklift.pages.widgets.curves import history_of, show_incidence
 from risklift.pages.widgets.inputs import one_or_usual, redraw
 from risklift.pages.widgets.work import start
 
 
 def show_vintages(project: Project) -> None:
     table, view, target = project.table, project.view, project.risk.chosen_target()
+    if history := history_of(project):
+        _curves(project, history)
+        return
     if not (dates := table.named("date")):
         st.write("This needs a column with each row's start date, and the file has no dates.")
         return
@@ -45,6 +50,16 @@ def show_vintages(project: Project) -> None:
         with third:
             if button("Train on matured rows only"):
                 _train(project, Matured(column=column, before=before))
+
+
+def _curves(project: Project, history: History) -> None:
+    """A time model uses young rows as far as they go, so none need be left out."""
+    if (column := project.risk.time.start) is None:
+        st.write("This needs a column with each row's start date.")
+        return
+    st.markdown("**The share that has had the event, by vintage**")
+    starts = project.table.frame[column]
+    show_incidence(project, history, ("vintages", column), lambda: history.vintages(starts))
 
 
 def _train(project: Project, matured: Matured | None) -> None:

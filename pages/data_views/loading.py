@@ -26,7 +26,7 @@ def source_picker(shown: Project | None) -> None:
     if file := upload(label, "table"):
         _turn_to(workspace.open_file(file))
     st.write("Or try a sample:")
-    for sample, place in zip(SAMPLES, cells(len(SAMPLES)), strict=True):
+    for sample, place in zip(SAMPLES, cells(len(SAMPLES), across=5), strict=True):
         with place:
             if button(sample.title, width="stretch"):
                 _turn_to(workspace.open(Project.of_sample(sample)))
@@ -62,6 +62,7 @@ def read_again(project: Project, settings: ReadSettings) -> None:
 def offer_codes_as_blanks(project: Project) -> None:
     table = project.table
     suspected = {name: one.suspected_codes for name, one in table.columns.items()}
+    suspected.pop(project.risk.time.end or "", None)  # there, a placeholder means still open
     if not (suspected := {name: codes for name, codes in suspected.items() if codes}):
         return
     listed = quoted((f"{', '.join(codes)} in {name}" for name, codes in suspected.items()), 5)

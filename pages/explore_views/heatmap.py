@@ -34,7 +34,7 @@ def column_heatmap(project: Project, readable: list[str]) -> None:
     view = project.view
     first, second, third = st.columns(3)
     with first:
-        groups = {k: f"{target.column} = {name}" for k, name in enumerate(target.names)}
+        groups = {k: f"{target.column} = {name}" for k, name in enumerate(project.class_names())}
         group = view.heatmap_class = one_of(
             "Rows", "heatmap rows", view.heatmap_class, {-1: "All rows", **groups}
         )

@@ -26,8 +26,9 @@ def one_model(project: Project) -> None:
         project.risk = project.risk.but(
             pipeline=settings.pipeline_options("risk", pipeline, "risk")
         )
-        st.divider()
-        first_stage_options(project)
+        if not project.risk.time.shape:
+            st.divider()
+            first_stage_options(project)
     runs = project.risk_models
     with st.container(horizontal=True, vertical_alignment="center"):
         pressed = button("Train", type="primary")
@@ -44,6 +45,8 @@ def one_model(project: Project) -> None:
         introduce(runs, run)
         show_risk_result(run.result)
         model_downloads(run)
+        label = "See the forecast by month and by group"
+        st.page_link("pages/forecast.py", label=label, icon=":material/arrow_forward:")
         label = "See why the model scores as it does"
         st.page_link("pages/explain.py", label=label, icon=":material/arrow_forward:")
     else:
@@ -53,12 +56,12 @@ def one_model(project: Project) -> None:
 def _what_else_applies(project: Project) -> None:
     """Settings that are folded away or made elsewhere, and change what is trained."""
     risk = project.risk
-    if risk.bucket.wanted:
+    if risk.bucket.wanted and not risk.time.shape:
         st.caption("Two stages: a credit bucket is predicted first. See Options.", width="content")
     if risk.pipeline.forced_out:
         names = quoted(risk.pipeline.forced_out)
         st.caption(for_markdown(f"Forced out on Features: {names}."), width="content")
-    if matured := risk.matured:
+    if (matured := risk.matured) and not risk.time.shape:
         only = f"Only rows where “{matured.column}” is before {matured.before}."
         st.caption(for_markdown(only), width="content")
         if button("Use all rows", type="tertiary"):

@@ -11,6 +11,7 @@ from risklift.core.project.decisions import Scenarios
 from risklift.core.project.project import Project
 from risklift.core.project.runs import LONGEST_NAME, Run
 from risklift.core.project.view import ScenarioForm
+from risklift.core.tasks.risk.outlook import Outlook
 from risklift.core.tasks.risk.result import RiskResult
 from risklift.core.use import what_if_tables
 from risklift.core.use.editing import most_influential_first
@@ -18,6 +19,7 @@ from risklift.core.use.scenarios import Exposure, Scenario, Shock, responses, se
 from risklift.pages.widgets import display
 from risklift.pages.widgets.buttons import button
 from risklift.pages.widgets.inputs import number, one_of, redraw, some_of, text
+from risklift.pages.widgets.open_rows import open_rows
 from risklift.pages.widgets.work import submit, watch
 
 _KINDS = {"percent": "Change by a percentage", "add": "Add an amount", "set": "Set to"}
@@ -29,32 +31,33 @@ def whole_book(project: Project, run: Run[RiskResult]) -> None:
         st.write("This needs a model with two classes.")
         return
     top = st.container()
-    _add_or_clear(project, _form(project, run))
+    if (outlook := open_rows(project, run)) is None:
+        return
+    _add_or_clear(project, _form(project, run, outlook))
     listed = project.scenarios.listed
     usable = project.remembered(
-        ("usable", run.number, listed),
-        lambda: tuple(one for one in listed if one.fits(model, table)),
+        ("usable", outlook, listed),
+        lambda: tuple(one for one in listed if one.fits(model, table, outlook.cases)),
     )
-    sentence = "Change a column for every row, and see how the overall risk responds."
+    sentence = "Change a column for every open row, and see how the overall risk responds."
     if usable:
-        request, errand = (run.result, usable), project.shocked_books
-        errand.ensure(request, lambda: submit(responses, model, table.frame, usable))
+        request, errand = (outlook, usable), project.shocked_books
+        errand.ensure(request, lambda: submit(responses, model, outlook, usable))
         watch(errand.work(request))
-        words = words_for(run.recipe.roles)
+        words, within = words_for(run.recipe.roles), run.result.within
         if books := errand.answer(request):
-            sentence = what_if_tables.scenario_finding(books[usable[-1].exposure], words)
-            for exposure, found in books.items():
-                if exposure:
-                    st.markdown(f"**{for_markdown(exposure.describe())}**")
+            sentence = what_if_tables.scenario_finding(books[usable[-1].book], words, within)
+            for book, found in books.items():
+                st.markdown(f"**{for_markdown(book.describe())}**")
                 display.grid(what_if_tables.scenario_rows(found, words))
             st.caption(
-                "Totals are over every row of the file, finished or not; “Only where” can narrow "
-                "them to the live ones. Rows out of range hold values that training never saw."
+                "The rows and their risks are the Forecast page's. Rows out of range hold values "
+                "that training never saw."
             )
     with top:
         display.answer(sentence)
     for one in listed:
-        unused = " Left out: this model lacks one of its columns, or reads it as another kind."
+        unused = " Left out: this model, or its open rows, lack one of its columns or values."
         with st.container(horizontal=True, vertical_alignment="center"):
             if button("Remove", f"remove {one.name}", type="tertiary", icon=":material/close:"):
                 project.scenarios = project.scenarios.without(one)
@@ -79,10 +82,14 @@ def _add_or_clear(project: Project, scenario: Scenario) -> None:
         redraw()
 
 
-def _form(project: Project, run: Run[RiskResult]) -> Scenario:
+def _form(project: Project, run: Run[RiskResult], outlook: Outlook) -> Scenario:
     form = project.view.scenario
     ordered = most_influential_first(run.result.model, run.result.summary.importances)
-    plans = {plan.name: plan for plan in ordered if plan.kind != "date"}
+    plans = {
+        plan.name: plan
+        for plan in ordered
+        if plan.kind != "date" and plan.name not in run.result.model.clock_names
+    }
     if form.columns is None:
         form.columns = tuple(name for name, plan in plans.items() if plan.kind == "number")[:1]
     left, right = st.columns([3, 1])
@@ -93,7 +100,7 @@ def _form(project: Project, run: Run[RiskResult]) -> Scenario:
         form.name = text("Name", "scenario", form.name, placeholder=hint, max_chars=LONGEST_NAME)
     for column in form.columns:
         form.shocks[column] = _shock(plans[column], form.shocks.get(column))
-    _scope(project, run, form)
+    _scope(project, run, outlook, form)
     return Scenario(
         name=form.name,
         shocks=tuple(form.shocks[column] for column in form.columns),
@@ -121,17 +128,21 @@ def _shock(plan: Plan, now: Shock | None) -> Shock:
     return now.but(kind=kind, amount=amount)
 
 
-def _scope(project: Project, run: Run[RiskResult], form: ScenarioForm) -> None:
+def _scope(project: Project, run: Run[RiskResult], outlook: Outlook, form: ScenarioForm) -> None:
     table = run.table
     first, second, third, fourth = st.columns(4)
     with first:
         column = form.segment_column = one_of(
-            "Only where", "segment", form.segment_column, groupable(table), placeholder="All rows"
+            "Only where",
+            "segment",
+            form.segment_column,
+            groupable(table),
+            placeholder="All open rows",
         )
     if column:
         with second:
             names = project.remembered(
-                ("segments", run.number, column), lambda: segment_names(table.frame[column])
+                ("segments", outlook, column), lambda: segment_names(outlook.cases[column])
             )
             form.segment = one_of("is", "segment band", form.segment, names)
     with third:

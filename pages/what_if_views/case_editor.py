@@ -10,10 +10,10 @@ from risklift.core.base.errors import counted
 from risklift.core.data.preparation import CategoryPlan, Plan
 from risklift.core.data.text import BLANK
 from risklift.core.present.escaping import for_markdown
-from risklift.core.present.figures import desk, explanations
+from risklift.core.present.figures import desk
 from risklift.core.project.project import Project
 from risklift.core.project.runs import Run
-from risklift.core.project.view import Tabs, View
+from risklift.core.project.view import Tabs
 from risklift.core.tasks.risk.result import RiskResult
 from risklift.core.use import editing
 from risklift.core.use.changes import find_changes, locked_at_first
@@ -22,7 +22,7 @@ from risklift.core.use.waterfall_figure import waterfall_figure
 from risklift.core.use.what_if_tables import advice_heading, advice_text, case_finding, changes_text
 from risklift.pages.widgets import display
 from risklift.pages.widgets.buttons import button
-from risklift.pages.widgets.cases import case_picker
+from risklift.pages.widgets.cases import case_picker, show_curves
 from risklift.pages.widgets.inputs import (
     cells,
     held,
@@ -43,11 +43,11 @@ def one_case(project: Project, run: Run[RiskResult]) -> None:
     # Side by side, so that an edit and its effect are on the screen together.
     form, results = st.columns([2, 3], gap="medium")
     with form:
-        row, label = _starting_point(view, run)
+        row, label = _starting_point(project, run)
         if row is None:
             before = editing.typical_values(model)
         else:
-            before = editing.values_of(model, run.table.frame, row)
+            before = editing.values_of(model, project.cases(run), row)
         edits = project.what_if.edits_of(row, model.plans)
         plans = editing.most_influential_first(model, run.result.summary.importances)
         _fields(plans[:SHOWN_AT_FIRST], row, before, edits)
@@ -79,7 +79,7 @@ def one_case(project: Project, run: Run[RiskResult]) -> None:
         )
     if why.open:
         with why:
-            unit = explanations.score_unit(len(run.result.summary.classes))
+            unit = run.result.score_unit
             unedited = project.remembered(
                 ("waterfall", run.number, row, label), lambda: waterfall(model, cases[0], label)
             )
@@ -87,6 +87,7 @@ def one_case(project: Project, run: Run[RiskResult]) -> None:
                 edited = waterfall(model, cases[1], label)
                 display.chart(waterfall_figure(edited, unit), "After")
             display.chart(waterfall_figure(unedited, unit), "Before" if changed else "")
+            show_curves(run.result, dict(zip(("As it is", "With your edits"), cases, strict=False)))
     if changes.open:
         with changes:
             _changes(project, run, row, after)
@@ -97,19 +98,19 @@ def one_case(project: Project, run: Run[RiskResult]) -> None:
                 "Column", "swept column", view.swept_column, plans[0].name, list(by_name)
             )
             plan = by_name[name]
-            points, risks = editing.sweep(model, after, plan, run.table.frame[name], label)
+            points, risks = editing.sweep(model, after, plan, project.cases(run)[name], label)
             if points:
                 display.chart(desk.swept(plan, points, risks, after[name], model.threshold))
 
 
-def _starting_point(view: View, run: Run[RiskResult]) -> tuple[int | None, int]:
+def _starting_point(project: Project, run: Run[RiskResult]) -> tuple[int | None, int]:
     """The row to start from, if any, and the class whose chance is shown."""
-    start, picker = st.columns(2)
+    view, (start, picker) = project.view, st.columns(2)
     with start:
         starts = {False: "A row of the file", True: "A typical case"}
         view.typical_case = one_of("Start from", "what-if start", view.typical_case, starts)
     with picker:
-        row = None if view.typical_case else case_picker(view, run)
+        row = None if view.typical_case else case_picker(project, run)
     if run.result.model.threshold is not None:
         return row, 1
     classes = dict(enumerate(run.result.summary.classes))
@@ -175,13 +176,13 @@ def _changes(
         free = [name for name in numbers if name not in rising]
         falling = some_of("Can only fall", "falling", now.falling, free)
     project.what_if = now = now.with_locked(suggested, locked).but(rising=rising, falling=falling)
-    advice = find_changes(model, values, run.table.frame, now.limits(suggested))
+    advice = find_changes(model, values, project.cases(run), now.limits(suggested))
     with found:
         if advice:
             st.write(advice_heading(run.result, editing.variants(model, values)))
         for one in advice:
             text, beside = st.columns([5, 1], vertical_alignment="center")
-            text.write(for_markdown(advice_text(one, values)))
+            text.write(for_markdown(advice_text(one, values, run.result.within)))
             with beside:
                 if button("Try it", f"try {one.changes}"):
                     project.what_if = now.with_edits(row, model.plans, one.changes)

@@ -4,6 +4,7 @@ Each takes the value that is held now and gives back the one that the user wants
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from datetime import date
 from typing import Any, NoReturn, TypeVar, cast
 
 import streamlit as st
@@ -106,6 +107,17 @@ def open_tab(tabs: Tabs, title: str) -> None:
 
 def text(label: str, key: str, value: str, **more: Any) -> str:
     return held(st.text_input, label, key, value, **more)
+
+
+def day_field(label: str, key: str, value: date | None, **more: Any) -> date | None:
+    """It can be emptied."""
+
+    def widget(label: str, **options: Any) -> Any:
+        return st.date_input(
+            label, None, "1900-01-01", "2200-01-01", format="YYYY-MM-DD", **options
+        )
+
+    return held(widget, label, key, value, **more)
 
 
 def toggle(label: str, key: str, value: bool, **more: Any) -> bool:

@@ -27,6 +27,7 @@ PAGES = {
         "explain": "Explain",
         "what_if": "What-if",
         "cut_off": "Cut-off",
+        "forecast": "Forecast",
     },
     "Uplift": {"uplift": "Uplift", "targeting": "Targeting"},
     "Share": {"score": "Score and report"},

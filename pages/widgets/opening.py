@@ -36,7 +36,7 @@ def offer_saved_models(project: Project, kind: str) -> None:
     """Those that were opened before this table was."""
     for model in current_workspace().saved_models:
         label = f"Use the saved model “{for_markdown(model.name)}” on this table"
-        if model.result.task.kind == kind and button(label, f"saved {model.number}"):
+        if model.result.task.family == kind and button(label, f"saved {model.number}"):
             _open_model(project, model.name, model.result)
     _watch(project)
 
@@ -51,7 +51,7 @@ def _open(project: Project | None, file: File) -> None:
     open_recipe_into(project, recipe)
     current_workspace().dismiss_opening(project)
     where = "“Compare many” on Models" if recipe.grid else "Models"
-    where = where if recipe.task.kind == "risk" else "Uplift"
+    where = where if recipe.task.family == "risk" else "Uplift"
     current_workspace().notices.append(f"“{file.name}” is filled in. Run it from {where}.")
     redraw()
 

@@ -11,12 +11,14 @@ from risklift.core.present.wording import words_for
 from risklift.core.tasks.risk import tables
 from risklift.core.tasks.risk.points import card_of, points_table, scale_text
 from risklift.core.tasks.risk.result import RiskResult
+from risklift.core.tasks.survival.result import TimeResult
 
 from . import display
 from .balance import show_balance
 from .buttons import table_download
 from .clusters import show_clusters
 from .learning import show_learning
+from .time_results import show_time_evidence
 from .two_stage import show_buckets
 
 
@@ -27,6 +29,8 @@ def show_risk_result(result: RiskResult, with_answer: bool = True) -> None:
         display.answer(result.finding())
     if summary.notice:
         st.warning(for_markdown(summary.notice))
+    if isinstance(result, TimeResult):
+        show_time_evidence(result)
     headline = ("auc", "pr_auc", "ks", "f1") if two_classes else ("auc", "accuracy", "f1", "mcc")
     display.figures(
         [
@@ -53,7 +57,9 @@ def show_risk_result(result: RiskResult, with_answer: bool = True) -> None:
         caption = "Each row is put in its likeliest class."
         if two_classes:
             rule = result.task.threshold.kind
-            caption = f"The model flags a risk of {threshold:.1%} or more: {RULES[rule]}."
+            caption = (
+                f"The model flags a risk of {threshold:.1%} or more{result.within}: {RULES[rule]}."
+            )
             if rule != "fixed":
                 caption += " For this matrix, it was chosen without the held-out rows."
         display.chart(

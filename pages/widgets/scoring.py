@@ -14,12 +14,13 @@ from risklift.core.evaluation.metrics import METRICS
 from risklift.core.present.desk_tables import drift_rows
 from risklift.core.present.escaping import for_markdown
 from risklift.core.tasks.risk.result import RiskResult
+from risklift.core.tasks.survival.result import TimeResult
 from risklift.core.use.scoring.scored_file import ScoredFile
 from risklift.pages.server.visitors import current_workspace
 
 from . import display
 from .buttons import download
-from .inputs import one_of, redraw
+from .inputs import day_field, one_of, redraw
 from .read_settings import read_settings_form
 from .uploads import upload
 from .work import submit, watch
@@ -52,11 +53,16 @@ def score_new_file(result: Result) -> None:
             )
             reasons = one_of("Reasons", "scores reasons", asked.reasons, _REASONS, help=about)
         asked = replace(asked, reasons=reasons)
-    workspace.scoring = asked
+    day = None
+    if isinstance(result, TimeResult) and result.task.timing.shape == "dates":
+        with st.columns(4)[0]:
+            about = "The day of the export. Left empty, it is the latest date that is known."
+            day = day_field("As of", "scores as of", asked.as_of, help=about)
+    workspace.scoring = asked = replace(asked, as_of=day)
     if (file := asked.file) is None:
         return
     request, errand = (asked, result), workspace.scores
-    arguments = (file.source, file.name, file.settings, asked.reasons, asked.suffix)
+    arguments = (file.source, file.name, file.settings, asked.reasons, asked.suffix, day)
     errand.ensure(
         request, lambda: submit(ScoredFile.of, replace(result, evidence=None), *arguments)
     )

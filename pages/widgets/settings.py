@@ -20,6 +20,7 @@ from .inputs import method, method_options, number, one_of
 _SPLITS = {"auto": "Automatic", "k-fold": "K-fold", "hold-out": "Hold-out", "date": "By date"}
 _AUTOMATIC = {
     "risk": f"Automatic is five folds up to {K_FOLD_UP_TO:,} rows, and a hold-out above that.",
+    "time": f"People are held out in folds: automatic takes three above {K_FOLD_UP_TO:,} rows.",
     "uplift": (
         "Automatic ranks each fold by a model of the folds before it. "
         f"Above {THREE_FOLDS_ABOVE:,} rows it always takes three; choose K-fold for more."
@@ -33,9 +34,11 @@ def split_options(project: Project, task: str = "risk") -> None:
     first, second, third, fourth = st.columns(4)
     with first:
         kinds = {kind: label for kind, label in _SPLITS.items() if dates or kind != "date"}
+        if task == "risk" and project.risk.time.shape:
+            task, kinds = "time", {kind: _SPLITS[kind] for kind in ("auto", "k-fold")}
         split = split.but(kind=one_of("Split", "split", split.kind, kinds, help=_AUTOMATIC[task]))
     with second:
-        kind = split.kind if task == "uplift" else split.settled(len(project.table)).kind
+        kind = split.settled(len(project.table)).kind if task == "risk" else split.kind
         if kind in ("auto", "k-fold"):
             about = "The rows are dealt into this many folds, which are held out in turn."
             split = split.but(folds=number("Folds", "folds", split.folds, 2, 20, help=about))

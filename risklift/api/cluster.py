@@ -33,7 +33,7 @@ def cluster_pool(address: str) -> Iterator[_ClusterPool]:
 
     try:
         client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise UserError(f"No Dask scheduler answers at “{address}”; check the address.") from None
     with client:
         try:

@@ -8,13 +8,18 @@ import numpy as np
 import pandas as pd
 
 from ..core.base.errors import UserError, quoted
+from ..core.base.reporter import note
 from ..core.data.preparation import as_numbers
 from ..core.data.table import Table
+from ..core.data.target_choice import level_of
 from ..core.engine import result as engine
 from ..core.present.exports import beside, beside_typed, csv_pieces
 from ..core.present.frames import metric_frame
 from ..core.store.model_file import model_bytes
 from ..core.store.recipe_file import recipe_document, recipe_text
+from ..core.tasks.risk.result import RiskResult
+from ..core.use.forecast import Cost, Forecast
+from ..core.use.forecast_tables import forecast_workbook, line_frame
 from ..core.use.scoring.scored_file import score_file, workbook_of
 from ..core.use.scoring.scores import note_surprises, read_for_scoring
 from .arguments import (
@@ -27,8 +32,10 @@ from .arguments import (
     plain_errors,
     read_settings,
     source_of,
+    texts,
 )
 from .files import write_whole
+from .question import Day, as_day
 
 if TYPE_CHECKING:
     import shap
@@ -86,7 +93,7 @@ class Result:
         self.finding: str = facts.get("finding") or result.finding()
         self.metrics = metric_frame(result.metrics)
         self.importances = pd.Series(summary.importances, name="importance", dtype=float)
-        self.method, self.features = summary.method, list(summary.features)
+        self.method, self.features = summary.method, list(result.needed_columns())
         self.threshold: float | None = facts.get("threshold")
         self.verdict: str | None = facts.get("verdict")
         self.notes = list(result.notes)
@@ -111,6 +118,7 @@ class Result:
         data: Data,
         *,
         reasons: engine.Reasons = "quick",
+        as_of: Day = None,
         out: FilePath | None = None,
         **reading: Unpack[Reading],
     ) -> pd.DataFrame:
@@ -122,6 +130,9 @@ class Result:
             It needs only the columns in `features`.
         reasons : {"quick", "flagged", "all", "none"}, default "quick"
             Whose top three reasons to give. "quick" is flagged rows', unless that would be slow.
+        as_of : date or str, optional
+            For a time model, the day from which to look ahead. By default it is the data's
+            latest date, or the model's own if that is later. A row that has ended gets no risk.
         out : path, optional
             Also write the scores here, as CSV or, for a name ending in .xlsx, as Excel.
         **reading
@@ -146,7 +157,9 @@ class Result:
                 raise UserError(f"There are no “{reasons}” reasons; choose from {quoted(offered)}.")
             check_outputs([out], data, *self._inputs)
             settings = read_settings(reading)
-            table, added, checks = score_file(self._result, *source_of(data), settings, reasons)
+            table, added, checks = score_file(
+                self._result, *source_of(data), settings, reasons, as_day(as_of)
+            )
             if out and (path := as_path(out)).suffix.lower() == ".xlsx":
                 write_whole(path, [workbook_of(table, added)])
             elif out:
@@ -156,6 +169,67 @@ class Result:
         metrics = {name: one.model_dump() for name, one in checks.metrics.items()}
         scores.attrs = {"drift": checks.drift, "metrics": metrics, "notes": notes}
         return scores
+
+    def forecast(
+        self,
+        data: Data,
+        *,
+        by: str | None = None,
+        cost: str | float | None = None,
+        share: str | float = 1.0,
+        open: Any = None,
+        out: FilePath | None = None,
+        **reading: Unpack[Reading],
+    ) -> pd.DataFrame:
+        """Add up the risks of the rows that are still open.
+
+        On the training data, each row is scored by a model that did not train on it. A time
+        model's forecast for each month is in ``tables["forecast"]``.
+
+        Parameters
+        ----------
+        data : DataFrame or path
+        by : str, optional
+            A column to group by.
+        cost, share : str or float, optional
+            An event costs their product. Each is a column or a constant.
+        open : value or list of values, optional
+            For a model with no horizon, the target's values that are still open. By default they
+            are those with no outcome or, if every row has one, the non-events.
+        out : path, optional
+            Also write an Excel workbook here, with the ranked list and its reasons.
+        **reading
+            How to read a file, as for `read`.
+
+        Returns
+        -------
+        DataFrame
+            For each group or for all, the open `rows`, and the expected `events` and any `cost`,
+            each with the `_low` and `_high` ends of its 95% interval.
+
+        Examples
+        --------
+        >>> book = "sample_data/synthetic_dated_loans.csv"
+        >>> result = risklift.train(book, "status", event="Defaulted", model="logistic")
+        >>> list(result.forecast(book, by="region", cost="amount", share=0.6).columns)
+        ['rows', 'events', 'events_low', 'events_high', 'cost', 'cost_low', 'cost_high']
+        """
+        result = self._result
+        with plain_errors(), passing_on_notes():
+            if not isinstance(result, RiskResult):
+                raise UserError("Only a risk model gives a forecast; use score for uplift.")
+            check_outputs([out], data, *self._inputs)
+            table = read_for_scoring(result, *source_of(data), read_settings(reading))
+            target = result.task.target.column
+            values = [level_of(table, table.column(target), one) for one in texts(open)] or None
+            costs = None if cost is None else Cost(amount=cost, share=share)
+            found = Forecast(result.outlook(table, values), table, costs)
+            column = None if by is None else by if by in found.outlook.cases else table.column(by)
+            if found.outlook.may_be_seen:
+                note("A saved model has seen these rows, so their risks are not held out.")
+            if out:
+                write_whole(as_path(out), [forecast_workbook(result, found, column)])
+            return line_frame(found.by(column) if column else [found.total()], column or "group")
 
     def shap(self, data: Data, **reading: Unpack[Reading]) -> "shap.Explanation":
         """Share each row's score out among its columns.
@@ -171,6 +245,8 @@ class Result:
         shap.Explanation
             One value for each original column. With the base value, they add up to the log-odds
             of the risk, or to the uplift. With several classes, a last axis holds one for each.
+            A time model explains only the open rows; with “auto”, the values add up to the log
+            hazard, averaged over the horizon.
 
         Examples
         --------
@@ -182,8 +258,10 @@ class Result:
 
         with plain_errors(), passing_on_notes():
             table = read_for_scoring(self._result, *source_of(data), read_settings(reading))
-            note_surprises(self._result, table)
-            inputs, values, base, outputs = self._result.attribution(table.frame)
+            if (cases := self._result.cases(table)).index.empty:
+                raise UserError("Every row has ended, so there is no risk to explain.")
+            note_surprises(self._result, cases)
+            inputs, values, base, outputs = self._result.attribution(cases)
         one = len(outputs) == 1
         return shap.Explanation(
             values[:, 0] if one else values.transpose(0, 2, 1),

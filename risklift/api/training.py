@@ -10,7 +10,7 @@ from typing import Any, Unpack
 from ..core.base.errors import UserError
 from ..core.base.reporter import announce, collecting_notes, note
 from ..core.data.reading.read import read_bytes
-from ..core.data.roles import with_overrides
+from ..core.data.roles import ColumnRole, with_overrides
 from ..core.data.table import Table
 from ..core.data.target import OUTCOME, TREATMENT, Target
 from ..core.data.target_choice import resolve_target
@@ -21,7 +21,6 @@ from ..core.engine.run import run as run_recipe
 from ..core.engine.task import Task
 from ..core.engine.waiting import long_wait
 from ..core.store.recipe_file import open_recipe, typed_recipe
-from ..core.tasks.risk.task import RiskTask
 from ..core.tasks.uplift.task import CLASSIFIER_METHOD, UpliftTask
 from ..core.tasks.uplift.treatments import by_threshold
 from .arguments import (
@@ -39,6 +38,7 @@ from .arguments import (
 )
 from .cluster import cluster_pool
 from .comparison import Comparison
+from .question import Day, Horizon, risk_task
 from .reading import open_table
 from .result import Result, row_labels
 
@@ -47,10 +47,19 @@ RecipeSource = FilePath | Mapping[str, Any]
 
 def train(
     data: Data,
-    target: str,
+    target: str | None = None,
     *,
     event: Any = None,
     non_event: Any = None,
+    start: str | None = None,
+    end: str | None = None,
+    duration: str | None = None,
+    id: str | None = None,
+    period: str | None = None,
+    open: Any = None,
+    horizon: Horizon = None,
+    as_of: Day = None,
+    since: Day = None,
     ignore: Any = None,
     keep: Any = None,
     select: MethodName | None = None,
@@ -64,13 +73,31 @@ def train(
 ) -> Result:
     """Train a risk model, judge it on held-out rows, and refit it on all of them.
 
+    Where rows were watched for unequal times, the risk is that of the event within a horizon,
+    given the time already served. Start and end dates, or a row per period, are found unasked.
+
     Parameters
     ----------
     data : DataFrame or path
-    target : str
-        The column to predict.
+    target : str, optional
+        The column to predict. With an `end` and no target, every exit is the event.
     event, non_event : value or list of values, optional
         Rows with any other value are left out. With neither, 3 to 20 values become classes.
+        In a question about time, non-events ended another way.
+    start, end : str, optional
+        Columns of dates. A blank end is still open.
+    duration : str, optional
+        The time served, in place of dates.
+    id : str, optional
+        Rows that share it are one person or loan.
+    period : str, optional
+        The date of each row, in a table with several for each `id`.
+    open : value or list of values, optional
+        The target's values that are still running.
+    horizon : float or "none", optional
+        In months, 12 by default, or in the duration's unit. "none" ignores time.
+    as_of, since : date or str, optional
+        The day on which the file was exported, and that before which its exits are missing.
     ignore, keep : str or list of str, optional
         Columns to set aside, and columns to use though they would be set aside.
     select, balance, model : str or (str, dict), optional
@@ -99,11 +126,17 @@ def train(
         check_outputs([out, save_recipe], data)
         pipeline = _pipeline(Pipeline(), select, balance, model, max_features)
         table = open_table(data, reading)
-        task = RiskTask(
-            target=resolve_target(table, column_name(target), texts(event), texts(non_event)),
-            pipeline=pipeline,
+        task = risk_task(
+            table,
+            pipeline,
+            {"target": target, "start": start, "end": end, "duration": duration}
+            | {"id": id, "period": period},
+            {"events": event, "other_exits": non_event, "open": open},
+            horizon,
+            {"as_of": as_of, "since": since},
         )
-        return _run(_recipe(task, table, ignore, keep, seed), table, notes, out, save_recipe, data)
+        recipe = _recipe(task, table, ignore, keep, seed, id)
+        return _run(recipe, table, notes, out, save_recipe, data)
 
 
 def uplift(
@@ -302,8 +335,14 @@ def _threshold(typed: list[str]) -> tuple[float, bool] | None:
     return (float(found[2]), found[1] == ">=") if found else None
 
 
-def _recipe(task: Task, table: Table, ignore: Any, keep: Any, seed: int) -> Recipe:
+def _recipe(
+    task: Task, table: Table, ignore: Any, keep: Any, seed: int, key: str | None = None
+) -> Recipe:
     roles = with_overrides(table, task.suggested_roles(table), texts(ignore), texts(keep))
+    if key is not None:
+        roles[table.column(column_name(key))] = ColumnRole(
+            role="id", reason="You named it as the ID."
+        )
     return Recipe(task=task, seed=seed, read=table.settings, roles=roles)
 
 

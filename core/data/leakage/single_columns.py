@@ -1,6 +1,6 @@
 """Single columns that give the answer away."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,14 @@ _MAX_BINS = 50
 def find_leaks(table: Table, target: Target, columns: Iterable[str]) -> dict[str, str]:
     """The columns that give the target away, each with the evidence as a clause."""
     classes = class_of_rows(table, target)
-    sizes = np.bincount(classes[classes >= 0], minlength=len(target.groups))
+    return leaks_of_classes(table, classes, target.column, target.names, columns)
+
+
+def leaks_of_classes(
+    table: Table, classes: Integers, source: str, names: Sequence[str], columns: Iterable[str]
+) -> dict[str, str]:
+    """For classes with these names, which were read from the column `source`; -1 is left out."""
+    sizes = np.bincount(classes[classes >= 0], minlength=len(names))
     if sizes.sum() < MIN_ROWS or sizes.min() < MIN_CLASS_ROWS:
         return {}
     rows = np.flatnonzero(classes >= 0)
@@ -33,7 +40,7 @@ def find_leaks(table: Table, target: Target, columns: Iterable[str]) -> dict[str
         values = as_codes_or_numbers(table.frame[name])[rows]
         values[np.isnan(values)] = np.inf  # a blank is a value like any other here
         ordered = table.columns[name].kind != "category"
-        if evidence := _evidence(values, ordered, classes, sizes, sample, target):
+        if evidence := _evidence(values, ordered, classes, sizes, sample, source, names):
             found[name] = evidence
     return found
 
@@ -59,12 +66,13 @@ def _evidence(
     classes: Integers,
     sizes: Integers,
     sample: Integers,
-    target: Target,
+    source: str,
+    names: Sequence[str],
 ) -> str | None:
     levels, codes = np.unique(values[sample], return_inverse=True)
     counts = _cross_count(codes, classes[sample], len(levels), len(sizes))
     if _is_recoding(counts):
-        return f"it is “{target.column}” in another form"
+        return f"it is “{source}” in another form"
     for number in np.argsort(sizes):
         usual = levels[(counts.sum(axis=1) - counts[:, number]).argmax()]
         unusual = values != usual
@@ -72,7 +80,7 @@ def _evidence(
         if _is_telling(int(total), int(hits), int(sizes[number]), len(values)):
             return (
                 f"of the {total:,} rows where it departs from the other rows' usual value, "
-                f"{hits / total:.0%} are “{target.names[number]}”"
+                f"{hits / total:.0%} are “{names[number]}”"
             )
     bins = _binned(codes, counts) if ordered and len(levels) > _MAX_BINS else codes
     if (auc := _held_out_auc(bins, classes[sample], len(sizes))) >= SEPARATING_AUC:

@@ -66,7 +66,7 @@ def read_delimited(source: bytes, settings: ReadSettings) -> Grid:
         return _read(
             _Text(source, encoding, line_count, b'"' in source), settings.but(encoding=encoding)
         )
-    except (UnicodeError, LookupError):
+    except UnicodeError, LookupError:
         raise SettingNeededError(
             f"The file cannot be read as “{encoding}”; choose another encoding.", "encoding"
         ) from None

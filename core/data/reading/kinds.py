@@ -104,7 +104,8 @@ def _fits(parsed: Parsed) -> bool:
         # "3+" and "< 1 year" are levels of a scale, not slips.
         if pc.any(pc.match_substring_regex(odd_texts, r"^[<>≤≥]|\d ?\+")).as_py():
             return False
-    elif len(odd_texts) <= 3 and odd_rows < read_rows:  # "refused" among incomes
+    # "refused" among incomes, or "0000-00-00" for everyone who has not left.
+    elif len(odd_texts) <= 3 and (odd_rows < read_rows or parsed.kind == "date"):
         return True
     return odd_rows <= _ODD_SHARE * (odd_rows + read_rows) or (odd_rows == 1 and read_rows >= 4)
 

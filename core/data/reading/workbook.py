@@ -50,7 +50,7 @@ def _opened(source: bytes) -> Iterator[CalamineWorkbook]:
         if source.startswith(_ZIP):
             _check_size(zipfile.ZipFile(io.BytesIO(source)))
         yield CalamineWorkbook.from_filelike(io.BytesIO(source))
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError):
+    except CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError:
         raise UserError(
             "The file is not a workbook, or is damaged or has a password; "
             "save the table again as .xlsx or CSV."

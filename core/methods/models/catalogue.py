@@ -28,6 +28,8 @@ MODELS = Catalogue(
             "A calibrated stack of a linear model, a forest and a booster.",
             "stack:stack",
             cost=Cost(0.7, 1.5),
+            over_time="A blend of a penalised hazard model, whose effects may bend and change "
+            "with time, and a booster.",
             takes_weights=True,
         ),
         Method(

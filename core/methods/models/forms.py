@@ -1,10 +1,12 @@
 """The few forms that a fitted model takes. Scoring, explaining and saving all work on these."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...base.arrays import Floats, Integers
+from .additive import Additive
 from .card import Card
 from .smooth_forms import Kernel, Network
 from .trees import Trees
@@ -23,7 +25,8 @@ class Linear:
         return np.asarray((X - self.means)[:, None, :] * self.coefficients.T)
 
 
-Form = Linear | Trees | Card | Kernel | Network
+Exact = Linear | Additive | Trees | Card  # their SHAP values are
+Form = Exact | Kernel | Network
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +59,22 @@ class Predictor:
             total += weight * part.raw(X)
         return total
 
+    def parted(self, inputs: Collection[int]) -> tuple["Predictor", "Predictor"]:
+        """Two that add up to it: the first reads none of these inputs."""
+        sides: tuple[list[tuple[Form, float]], ...] = ([], [])
+        for part, weight in zip(self.parts, self.weights, strict=True):
+            if isinstance(part, Additive):
+                for side, terms in zip(sides, part.parted(inputs), strict=True):
+                    side.append((terms, weight))
+            else:
+                is_apart = isinstance(part, Trees) and not part.reads(inputs)
+                sides[not is_apart].append((part, weight))
+        first, second = (
+            Predictor(tuple(part for part, _ in side), np.array([w for _, w in side]), intercept)
+            for side, intercept in zip(sides, (self.intercept, 0 * self.intercept), strict=True)
+        )
+        return first, second
+
     def probabilities(self, X: Floats) -> Floats:
         return to_probabilities(self.raw(X))
 
@@ -66,7 +85,7 @@ class Predictor:
 
     @property
     def has_exact_shap(self) -> bool:
-        return all(isinstance(part, Linear | Trees | Card) for part in self.parts)
+        return all(isinstance(part, Exact) for part in self.parts)
 
     def explaining_steps(self) -> int:
         """A measure of the work in one row's SHAP values."""
@@ -76,7 +95,7 @@ class Predictor:
         """SHAP values, shaped rows × outputs × inputs."""
         total = np.zeros((len(X), len(self.intercept), X.shape[1]))
         for part, weight in zip(self.parts, self.weights, strict=True):
-            if not isinstance(part, Linear | Trees | Card):
+            if not isinstance(part, Exact):
                 raise TypeError("This form has no exact SHAP values; it needs a surrogate.")
             total += weight * part.contributions(X)
         return total

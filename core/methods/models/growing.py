@@ -10,7 +10,6 @@ from ...base.libraries import loading
 from ...base.reporter import checkpoint
 from ...base.threads import threads
 from ..balance.batches import Batch
-from .forms import Form
 from .trees import GrownTree, Trees
 
 with loading("LightGBM"):
@@ -29,30 +28,30 @@ def grow_lightgbm(
     batch: Batch,
     rounds: int,
     seed: int,
-    start: Form | None = None,
+    starts: tuple[Floats | None, Floats | None] = (None, None),
     patience: int = PATIENCE,
+    most_rounds: int = MOST_ROUNDS,
 ) -> tuple[Trees, int]:
-    """The trees, and the number of rounds kept. They add to the scores of `start`, if given."""
+    """The trees, and the number of rounds kept.
 
-    def head_start(X: Floats) -> Floats | None:
-        return None if start is None else start.raw(X)[:, 0]
-
+    They add to any `starts`, which are scores for the batch's rows and for its validation rows.
+    """
     common = {"seed": seed, "num_threads": threads(), "verbose": -1}
     settings = settings | common | {"deterministic": True, "force_col_wise": True}
     settings["bin_construct_sample_cnt"] = ROWS_FOR_BINS
     rows = lightgbm.Dataset(
-        batch.X, batch.y, weight=batch.weights, init_score=head_start(batch.X), params=settings
+        batch.X, batch.y, weight=batch.weights, init_score=starts[0], params=settings
     )
     callbacks: list[Any] = [lambda _: checkpoint()]
     checks = []
     if not rounds and batch.validation is not None:
         X, y = batch.validation
-        checks = [rows.create_valid(X, y, batch.validation_weights(), init_score=head_start(X))]
+        checks = [rows.create_valid(X, y, batch.validation_weights(), init_score=starts[1])]
         callbacks.append(lightgbm.early_stopping(patience, verbose=False))
     booster = lightgbm.train(
         settings,
         rows,
-        num_boost_round=rounds or (MOST_ROUNDS if checks else UNTUNED_ROUNDS),
+        num_boost_round=rounds or (most_rounds if checks else UNTUNED_ROUNDS),
         valid_sets=checks,
         callbacks=callbacks,
         keep_training_booster=True,

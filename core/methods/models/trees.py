@@ -1,6 +1,6 @@
 """A sum of decision trees as plain arrays, whichever library grew them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import islice
@@ -66,6 +66,9 @@ class Trees:
 
         values = self._engine.predict(DMatrix(X), pred_contribs=True, strict_shape=True)
         return np.asarray(values[:, :, :-1], dtype=float)
+
+    def reads(self, inputs: Collection[int]) -> bool:
+        return bool(np.isin(self.feature[self.left >= 0], list(inputs)).any())
 
     def explaining_steps(self) -> int:
         """About how many steps TreeSHAP takes for one row: each leaf's depth, squared."""

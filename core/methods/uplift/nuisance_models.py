@@ -58,8 +58,9 @@ def _line_and_trees(batch: Batch, seed: int) -> list[Form]:
     X, y = batch.validation
     line = _line(batch, X, y)
     leaves = int(np.clip(len(batch.y) // 400, 4, 16))
-    trees, _ = grow_lightgbm(_BOOSTING | {"num_leaves": leaves}, batch, 0, seed, line, PATIENCE)
     start = line.raw(X)
+    starts = (line.raw(batch.X)[:, 0], start[:, 0])
+    trees, _ = grow_lightgbm(_BOOSTING | {"num_leaves": leaves}, batch, 0, seed, starts, PATIENCE)
     gain = _total_loss(start, y) - _total_loss(start + trees.raw(X), y)
     return [line, trees] if gain > LEAST_GAIN else [line]
 

@@ -17,10 +17,6 @@ MOST_COLUMNS = 15
 LOG_ODDS = "log-odds"
 
 
-def score_unit(class_count: int) -> str:
-    return "log-odds" if class_count == 2 else "log-score of the class"
-
-
 def importance(weights: Mapping[str, float], unit: str = LOG_ODDS) -> go.Figure:
     shown = dict(list(weights.items())[:MOST_COLUMNS])
     trace = bars(list(shown.values()), "", BLUE, across=True, texttemplate="%{x:.3f}")

@@ -40,7 +40,7 @@ def with_decisions(result: RiskResult, table: Table, task: RiskTask) -> RiskResu
         else [],
     )
     model = replace(result.model, threshold=final_threshold(evidence, table, task.threshold))
-    return RiskResult(recipe, model, summary, evidence)
+    return replace(result, recipe=recipe, model=model, summary=summary, evidence=evidence)
 
 
 def redrawn(evidence: RiskEvidence, table: Table, rule: ThresholdRule) -> list[FoldScores]:

@@ -1,6 +1,6 @@
 """A risk task at work: its dataset, its fits and their held-out figures."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +16,7 @@ from ...engine.folds import FoldRunner, Step, Trial, distinct_notes
 from ...engine.result import common_fields
 from ...evaluation.curves import class_curves
 from ...evaluation.drift import Spread
-from ...evaluation.intervals import Bootstrap, finite
+from ...evaluation.intervals import Bootstrap, Estimate, finite
 from ...evaluation.metrics import baseline_figures, estimates, measure
 from ...evaluation.profit import risk_bands
 from ...evaluation.thresholds import amounts_of
@@ -53,10 +53,7 @@ class RiskExperiment(Experiment[RiskTask, Classes]):
         if task.first:
             forced += [*task.first.pipeline.forced_in, *task.first.pipeline.forced_out]
             known.add(task.first.column)
-        if unknown := [name for name in forced if name not in known]:
-            raise UserError(
-                f"There is no column {quoted(unknown)} to force in or out; check the name."
-            )
+        check_forced(forced, known)
         withheld = [task.first.target.column] if task.first else []
         return self.dataset_of(Classes(labels, len(task.target.names)), withheld=withheld)
 
@@ -80,24 +77,29 @@ class RiskExperiment(Experiment[RiskTask, Classes]):
         return [Step(fitting_final, (self.task, self._buckets))]
 
     def result(self, final: FinalFit, fits: dict[Fold, FoldFit], notes: list[str]) -> RiskResult:
-        dataset, folds = self.dataset, list(fits.values())
-        summary = self._summary(final, folds, notes)
-        evidence = RiskEvidence(
-            dataset.rows,
-            dataset.outcome.labels,
-            dataset.groups,
+        folds = list(fits.values())
+        summary, evidence = self._summary(final, folds, notes), self._evidence(final, folds)
+        return self._decided(RiskResult(self.recipe, final.model, summary, evidence))
+
+    def _evidence(self, final: FinalFit, folds: list[FoldFit]) -> RiskEvidence:
+        return RiskEvidence(
+            self.dataset.rows,
+            self.dataset.outcome.labels,
+            self.dataset.groups,
             [fold.scores for fold in folds],
             final.fitted.validation_rows,
             final.fitted.validation_probabilities,
             final.explanation,
             folds[0].picture,
         )
-        undecided = RiskResult(self.recipe, final.model, summary, evidence)
+
+    def _decided(self, undecided: RiskResult) -> RiskResult:
         result = with_decisions(undecided, self.table, self.task)
-        notice = plausibility_notice(
-            self.recipe, self.task, self.table, result.summary.metrics["auc"], summary.importances
-        )
+        notice = self._notice(self.task, result.summary.metrics["auc"], result.summary.importances)
         return replace(result, summary=result.summary.but(notice=notice))
+
+    def _notice(self, task: RiskTask, auc: Estimate, importances: dict[str, float]) -> str | None:
+        return plausibility_notice(self.recipe, task, self.table, auc, importances)
 
     def begin_comparison(self, runner: FoldRunner, trials: Sequence[Trial]) -> None:
         if first := self.task.first:
@@ -113,7 +115,7 @@ class RiskExperiment(Experiment[RiskTask, Classes]):
         predictions = pooled(labels, scores)
         draws = measure(predictions, bootstrap).overall
         metrics = estimates(draws)
-        notice = plausibility_notice(self.recipe, task, self.table, metrics["auc"], {})
+        notice = self._notice(task, metrics["auc"], {})
         cell = RiskCell(
             task=task,
             metrics=metrics,
@@ -163,3 +165,8 @@ class RiskExperiment(Experiment[RiskTask, Classes]):
             buckets=buckets,
             balance=folds[0].counts,
         )
+
+
+def check_forced(forced: Sequence[str], known: Collection[str]) -> None:
+    if unknown := [name for name in forced if name not in known]:
+        raise UserError(f"There is no column {quoted(unknown)} to force in or out; check the name.")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from ...base.reporter import collecting_notes
 from ...data.dataset import Classes, Labelled
@@ -18,6 +19,7 @@ from ...engine.fitting import (
     select,
 )
 from ...engine.folds import Trial
+from ...engine.model import Classifier
 from ...engine.pipeline import NO_SAMPLER, Choice, Pipeline
 from ...engine.result import Explanation
 from ...evaluation.metrics import Predictions
@@ -43,6 +45,7 @@ class FoldFit:
     picture: BalancePicture | None
     without_bucket: FoldScores | None = None  # with two stages, as is the next
     buckets: Predictions | None = None
+    classifier: Classifier | None = None  # in a run, for any step that follows
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +74,9 @@ def fitting(
     if not comparing and trial.number == 1 and pipeline.sampler_in_use != NO_SAMPLER:
         tested = dataset.outcome.labels[fold.test]
         counts, picture = balance_of(dataset.take(fold.train), resampled, tested, trial.seed)
-    scores = score_fold(dataset, fold, fit(resampled, pipeline, trial.seed))
-    return FoldFit(scores, resampled.selected, counts, picture)
+    fitted = fit(resampled, pipeline, trial.seed)
+    scores, kept = score_fold(dataset, fold, fitted), None if comparing else fitted.classifier
+    return FoldFit(scores, resampled.selected, counts, picture, classifier=kept)
 
 
 def fitting_two_stages(
@@ -95,21 +99,30 @@ def fitting_final(
     if task.first and buckets:
         settings = task.first.without(task.pipeline.forced_out)
         first = fit_first(dataset, buckets.labels, trial.fold, settings, seed)
-    fitted = fit_pipeline(first.dataset if first else dataset, task.pipeline, seed)
+    learnt = first.dataset if first else dataset
+    fitted = fit_pipeline(learnt, task.pipeline, seed)
+    classifier, notes = delivered(fitted, learnt, seed)
+    model = RiskModel(classifier, None, first.buckets if first else None)
+    notes += first.notes if first else []
+    return FinalFit(model, explained(model, dataset.features, seed), notes, fitted)
+
+
+def delivered(fitted: Fitted, dataset: Labelled, seed: int) -> tuple[Classifier, list[str]]:
+    """The classifier as it is handed over, able to explain itself, and the notes on it."""
     with collecting_notes() as notes:
         classifier = fitted.classifier.without_idle_columns()
-    notes = [*fitted.notes, *notes, *(first.notes if first else [])]
-    if not classifier.predictor.has_exact_shap:
-        surrogate = fit_surrogate(
-            classifier.predictor, classifier.preparation, first.dataset if first else dataset, seed
-        )
-        classifier, notes = replace(classifier, surrogate=surrogate), [*notes, surrogate.describe()]
-    steps = max(classifier.explainer.explaining_steps(), 1)
+    notes = [*fitted.notes, *notes]
+    if classifier.predictor.has_exact_shap:
+        return classifier, notes
+    surrogate = fit_surrogate(classifier.predictor, classifier.preparation, dataset, seed)
+    return replace(classifier, surrogate=surrogate), [*notes, surrogate.describe()]
+
+
+def explained(model: RiskModel, frame: pd.DataFrame, seed: int) -> Explanation:
+    steps = max(model.classifier.explaining_steps(), 1)
     most = int(np.clip(EXPLAINING_STEPS // steps, *EXPLAINED_ROWS))
-    model = RiskModel(classifier, None, first.buckets if first else None)
-    sample = model.inputs(dataset.features.take(sample_rows(len(dataset), most, seed)))
-    explanation = Explanation(sample, classifier.contributions(sample))
-    return FinalFit(model, explanation, notes, fitted)
+    sample = model.inputs(frame.take(sample_rows(len(frame), most, seed)))
+    return Explanation(sample, model.classifier.contributions(sample))
 
 
 def score_fold(dataset: Labelled, fold: Fold, fitted: Fitted) -> FoldScores:

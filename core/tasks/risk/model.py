@@ -45,6 +45,11 @@ class RiskModel:
         pipelines = [self.classifier, *([self.buckets.classifier] if self.buckets else [])]
         return any(pipeline.predictor.holds_rows for pipeline in pipelines)
 
+    @property
+    def clock_names(self) -> list[str]:
+        """The columns that only the passing of time can change."""
+        return []
+
     def inputs(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The columns that contributions belong to, a predicted bucket among them."""
         frame = self.buckets.added_to(frame) if self.buckets else frame

@@ -15,8 +15,7 @@ from .model import RiskModel
 
 
 def card_of(model: RiskModel) -> Card | None:
-    part = model.classifier.predictor.parts[0]
-    return part if isinstance(part, Card) else None
+    return model.classifier.card
 
 
 def points_table(model: RiskModel) -> pd.DataFrame:

@@ -18,7 +18,7 @@ SECONDS_A_ROW = 2e-5
 
 
 def expected_seconds(model: RiskModel, rows: int) -> float:
-    steps = model.classifier.explainer.explaining_steps()
+    steps = model.classifier.explaining_steps()
     return rows * (steps / STEPS_A_SECOND / threads() + SECONDS_A_ROW)
 
 

@@ -31,7 +31,7 @@ def sections(result: RiskResult) -> list[Section]:
     )
     drivers.chart(
         "How much each column moves the score",
-        explanations.importance(summary.importances, explanations.score_unit(len(summary.classes))),
+        explanations.importance(summary.importances, result.score_unit),
     )
     if card := card_of(model):
         rows = points_table(model).astype("str").fillna("").to_dict("records")
@@ -43,7 +43,8 @@ def sections(result: RiskResult) -> list[Section]:
     else:
         rule = result.task.threshold
         cut_off.text(
-            f"Rows are {words.flagged} from a risk of {model.threshold:.1%}: {RULES[rule.kind]}."
+            f"Rows are {words.flagged} from a risk of {model.threshold:.1%}{result.within}: "
+            f"{RULES[rule.kind]}."
         )
         if summary.profit:
             per = f", for each unit of “{rule.amount}”" if rule.amount else ""
@@ -59,7 +60,9 @@ def sections(result: RiskResult) -> list[Section]:
         )
     finding = Section(FINDING).text(result.finding()).text(summary.notice)
     if summary.profit and model.threshold is not None:
-        finding.text(desk_tables.profit_finding(summary.profit, model.threshold, words))
+        finding.text(
+            desk_tables.profit_finding(summary.profit, model.threshold, words, result.within)
+        )
     limits = Section(LIMITS).text(
         f"Drivers describe the model, not cause and effect. {words.caveat}"
     )

@@ -1,5 +1,6 @@
 """What a risk run gives."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,7 @@ from ...evaluation.intervals import Estimate
 from . import findings, frames, scoring, tables
 from .evidence import RiskEvidence
 from .model import RiskModel
+from .outlook import Outlook, outlook_of
 from .summary import RiskSummary
 from .task import RiskTask
 
@@ -75,6 +77,43 @@ class RiskResult(Result):
         contributions = classifier.contributions(inputs)
         base = classifier.explained_raw(inputs) - contributions.sum(axis=2)
         return Attribution(inputs, contributions, base, self.summary.classes[-base.shape[1] :])
+
+    @property
+    def score_unit(self) -> str:
+        """The scale on which contributions add up."""
+        return "log-odds" if len(self.summary.classes) == 2 else "log-score of the class"
+
+    @property
+    def within(self) -> str:
+        """What follows a risk, to name its horizon."""
+        return ""
+
+    @property
+    def mark_names(self) -> list[str]:
+        """The stretches of time into which a forecast can be divided."""
+        return []
+
+    def event_name(self, label: int = 1) -> str:
+        return f"{self.task.target.column} = {self.task.target.names[label]}"
+
+    def current_cases(self, table: Table) -> pd.DataFrame:
+        """The rows that a user may pick to look at, under their positions."""
+        return table.frame
+
+    def outlook_caveat(self) -> str:
+        return (
+            "This model has no horizon: a risk is the chance of the event over as long as the "
+            "file's finished rows were watched, whatever time a row has served. Where the file has "
+            "dates or a duration, a question about time gives a truer forecast."
+        )
+
+    def evidence_on(self, table: Table) -> RiskEvidence | None:
+        """Held-out predictions belong to the training table's rows, and to no other's."""
+        trained = (self.summary.data_digest, self.recipe.read.sheet)
+        return self.evidence if (table.digest, table.settings.sheet) == trained else None
+
+    def outlook(self, table: Table, open_values: Collection[str] | None = None) -> Outlook:
+        return outlook_of(self, table, open_values)
 
     def is_sound(self) -> bool:
         blank = pd.DataFrame({plan.name: [np.nan] for plan in self.model.plans})

@@ -41,16 +41,16 @@ TASK = Record(
     first=optional(_FIRST),
 )
 
-_CLASSIFIER = form(
+CLASSIFIER = form(
     "classifier",
     Classifier,
     preparation=PREPARATION,
     scorer=Key(PREDICTOR, attribute="predictor"),
     surrogate=optional(SURROGATE),
 )
-_BUCKETS = form("buckets", Buckets, "column", names=ListOf(PLAIN), classifier=_CLASSIFIER)
+_BUCKETS = form("buckets", Buckets, "column", names=ListOf(PLAIN), classifier=CLASSIFIER)
 MODEL = form(
-    "risk", RiskModel, classifier=_CLASSIFIER, threshold=optional(), buckets=optional(_BUCKETS)
+    "risk", RiskModel, classifier=CLASSIFIER, threshold=optional(), buckets=optional(_BUCKETS)
 )
 
 _CURVES = Record(

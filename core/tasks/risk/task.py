@@ -52,10 +52,14 @@ class RiskTask(Task):
     @model_validator(mode="after")
     def _sound_first_stage(self) -> Self:
         if self.first:
-            self.first.pipeline.check(self.kind)
+            self.first.pipeline.check(self.family)
             if self.first.target.column == self.target.column:
                 raise UserError("The bucket cannot be the target itself; choose another column.")
         return self
+
+    @property
+    def family(self) -> str:
+        return RiskTask.kind
 
     @property
     def answers(self) -> tuple[Target, ...]:

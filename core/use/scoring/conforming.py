@@ -1,6 +1,7 @@
 """A file to be scored may write the same values differently; training shows what they mean."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -21,8 +22,9 @@ _TRUTHS = dict.fromkeys(YES_WORDS, "1") | dict.fromkeys(NO_WORDS, "0")
 
 
 def as_in_training(table: Table, result: Result) -> Table:
-    table, respelt = _on_training_scale(table, result.summary), {}
-    for plan in result.model.plans:
+    needed = result.needed_columns()
+    table, respelt = _on_training_scale(table, result.summary, needed), {}
+    for plan in (plan for plan in result.model.plans if plan.name in needed):
         column = table.frame[plan.name]
         if isinstance(plan, CategoryPlan):
             respelt[plan.name] = _in_training_spelling(column, plan)
@@ -60,10 +62,12 @@ def _check_decimal_mark(column: "pd.Series[float]", plan: NumberPlan) -> None:
         )
 
 
-def _on_training_scale(table: Table, summary: Summary) -> Table:
+def _on_training_scale(table: Table, summary: Summary, names: Collection[str]) -> Table:
     """13.5% is 0.135 if the other file has no % signs, and numbers small enough to be shares."""
     rescaled = {}
     for name, spread in summary.spreads.items():
+        if name not in names:
+            continue
         is_signed = table.columns[name].is_percentage
         if is_signed == (name in summary.percentages) or not spread.edges:
             continue

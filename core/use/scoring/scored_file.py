@@ -1,6 +1,7 @@
 """A new file with its scores, and how it compares with the training rows."""
 
 from dataclasses import dataclass
+from datetime import date
 
 import pandas as pd
 
@@ -13,7 +14,7 @@ from ...engine.result import Reasons, Result
 from ...evaluation.drift import FEWEST_ROWS, SHIFTED
 from ...evaluation.intervals import Estimate
 from ...present.exports import beside_typed, csv_download, excel_bytes
-from .scores import read_for_scoring, scores
+from .scores import read_for_scoring, scores_of
 
 ROWS_SHOWN = 10
 SCORE = "(the score)"
@@ -44,9 +45,10 @@ class ScoredFile:
         settings: ReadSettings,
         which: Reasons,
         suffix: str,
+        as_of: date | None = None,
     ) -> "ScoredFile":
         with collecting_notes() as notes:
-            table, added, checks = score_file(result, source, name, settings, which)
+            table, added, checks = score_file(result, source, name, settings, which, as_of)
         content = (
             workbook_of(table, added)
             if suffix == ".xlsx"
@@ -59,14 +61,20 @@ class ScoredFile:
 
 
 def score_file(
-    result: Result, source: Source, name: str, settings: ReadSettings, which: Reasons
+    result: Result,
+    source: Source,
+    name: str,
+    settings: ReadSettings,
+    which: Reasons,
+    as_of: date | None = None,
 ) -> tuple[Table, pd.DataFrame, Checks]:
     """The file's table, the columns that scoring adds, and how it compares with training."""
     progress(0.1, "Reading the file")
     table = read_for_scoring(result, source, name, settings)
     progress(0.3, "Scoring")
-    added = scores(result, table, which)
-    checks = _checks(result, table, added)
+    cases = result.cases(table, as_of)
+    added = scores_of(result, table, cases, which)
+    checks = _checks(result, table, cases, added)
     progress(0.8, "Writing the scores")
     return table, added, checks
 
@@ -81,18 +89,16 @@ def workbook_of(table: Table, added: pd.DataFrame) -> bytes:
                 r" *[-+]?[\d.,]+(?:[eE][-+]?\d+)? *", na=False
             )
             frame.isetitem(position, typed.astype(object).mask(plain, values).to_numpy())
-    return excel_bytes(frame)
+    return excel_bytes({"Scores": frame})
 
 
-def _checks(result: Result, table: Table, added: pd.DataFrame) -> Checks:
+def _checks(result: Result, table: Table, cases: pd.DataFrame, added: pd.DataFrame) -> Checks:
     summary, drift = result.summary, {}
-    if len(table) < FEWEST_ROWS:
+    if len(cases) < FEWEST_ROWS:
         note(f"Drift is not measured on fewer than {FEWEST_ROWS} rows.")
     else:
-        columns = {
-            name: spread.stability(table.frame[name]) for name, spread in summary.spreads.items()
-        }
-        drift = {SCORE: summary.score_spread.stability(added.iloc[:, 0])}
+        columns = {name: spread.stability(cases[name]) for name, spread in summary.spreads.items()}
+        drift = {SCORE: summary.score_spread.stability(added.iloc[cases.index, 0])}
         drift |= dict(sorted(columns.items(), key=lambda item: -item[1]))
         if shifted := [name for name, index in drift.items() if index >= SHIFTED]:
             note(

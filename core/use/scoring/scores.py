@@ -8,7 +8,7 @@ from ...data.preparation import CategoryPlan
 from ...data.reading.cells import Source
 from ...data.reading.read import read_table
 from ...data.reading.spelling import fold
-from ...data.settings import Kind, ReadSettings, merged_codes
+from ...data.settings import ReadSettings, merged_codes
 from ...data.table import Table
 from ...engine.result import Reasons, Result
 from .conforming import as_in_training
@@ -18,12 +18,13 @@ def read_for_scoring(
     result: Result, source: Source, name: str, settings: ReadSettings | None = None
 ) -> Table:
     """The file with the model's columns read as they were in training, whatever its dialect."""
-    expected: dict[str, Kind] = {plan.name: plan.kind for plan in result.model.plans}
+    required = result.needed_columns()
+    expected = result.optional_columns() | required
     settings, trained = settings or ReadSettings(), result.recipe.read.missing_codes
     needed = {column: codes for column, codes in trained.items() if column in expected}
     codes = merged_codes(needed, settings.missing_codes)
     table = read_table(source, name, settings.but(missing_codes=codes), expected)
-    if absent := [name for name in expected if name not in table.columns]:
+    if absent := [name for name in required if name not in table.columns]:
         raise UserError(
             f"“{name}” lacks {quoted(absent, limit=20)}, which the model needs; "
             "add what is missing, with blanks where a value is not known."
@@ -33,16 +34,27 @@ def read_for_scoring(
 
 def scores(result: Result, table: Table, which: Reasons = "none") -> pd.DataFrame:
     """The columns that scoring adds, one row for each of the table's."""
+    return scores_of(result, table, result.cases(table), which)
+
+
+def scores_of(result: Result, table: Table, cases: pd.DataFrame, which: Reasons) -> pd.DataFrame:
+    """They are blank for a row that is not among the cases."""
     for text in table.notes:
         note(text)
-    note_surprises(result, table)
-    return result.predictions(table.frame, which)
+    note_surprises(result, cases)
+    if len(cases) == len(table):
+        return result.predictions(cases, which)
+    # With no cases, one blank row gives the columns' names.
+    numbered = cases.reset_index(drop=True).reindex(range(max(len(cases), 1)))
+    added = result.predictions(numbered, which).head(len(cases)).set_axis(cases.index)
+    whole = dict.fromkeys(added.select_dtypes("integer"), "Int64")
+    return added.astype(whole).reindex(table.frame.index)
 
 
-def note_surprises(result: Result, table: Table) -> None:
+def note_surprises(result: Result, cases: pd.DataFrame) -> None:
     """Say where the file holds what training never did."""
     for plan in result.model.plans:
-        column = table.frame[plan.name]
+        column = cases[plan.name]
         if not plan.blanks and (blanks := int(column.isna().sum())):
             note(
                 f"“{plan.name}” is blank in {counted(blanks, 'row')} but never was in training; "

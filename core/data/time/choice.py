@@ -1,0 +1,274 @@
+"""The question about time: what the user named, with the rest filled in from the file."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
+
+import numpy as np
+
+from ...base.arrays import Flags
+from ...base.errors import UserError, quoted
+from ...base.reporter import collecting_notes, note
+from ..calendar import day_at, is_dated, month_at
+from ..names import mentions
+from ..table import Table
+from ..target import HAS_A_DATE, NO_DATE, Target, count_values, labels_of
+from ..target_choice import adverse_among, is_settled_well, suggest_target, suggest_values
+from . import finding
+from .columns import dates_in, duration_unit
+from .panel import Panel
+from .reading import can_judge, longest_horizon, read_timeline
+from .timing import USUAL_HORIZON, Timing, span_text
+
+_RUNNING = r"active|current|open|running|employed|ongoing|alive|censored|still|in service"
+_DURATION = r"tenure|duration|stag|\w+ at company|\w+ (?:of|in) service|months on book|time spend"
+FEW_FUTURE_DATES = 0.1
+
+
+@dataclass(frozen=True)
+class Asked:
+    """Columns and values as the table spells them. What is None or empty was not said."""
+
+    target: str | None = None
+    events: tuple[str, ...] = ()
+    other_exits: tuple[str, ...] = ()
+    open: tuple[str, ...] = ()
+    start: str | None = None
+    end: str | None = None
+    duration: str | None = None
+    id: str | None = None
+    period: str | None = None
+    horizon: float | None = None
+    as_of: date | None = None
+    since: date | None = None
+
+    @property
+    def names_columns(self) -> bool:
+        return bool(self.start or self.end or self.duration or self.period)
+
+
+def suggest_time(table: Table, target: Target | None) -> tuple[Target, Timing] | None:
+    """For a file that has just been opened, in which `target` is the likeliest by its name."""
+    with suppress(UserError), collecting_notes():
+        if target and (found := time_question(table, Asked(target.column, target.events))):
+            return found
+        if not suggest_target(table, only_clear=True):
+            return time_question(table, Asked())
+    return None
+
+
+def time_for(table: Table, column: str) -> tuple[Target, Timing] | None:
+    """A question about time with this target, if the file's dates call for one."""
+    with suppress(UserError), collecting_notes():
+        return time_question(table, Asked(target=column))
+    return None
+
+
+def tenure_column(table: Table) -> str | None:
+    """One that could be the duration. Nothing in its values shows that, so it is only offered."""
+    return next((name for name in table.named("number") if mentions(name, _DURATION)), None)
+
+
+def time_question(table: Table, asked: Asked) -> tuple[Target, Timing] | None:
+    """None if no column was named for the time, and the file's structure shows none."""
+    if (filled := _with_columns(table, asked)) is None:
+        return None
+    target, running = _values(table, filled)
+    timing = Timing(
+        start=filled.start,
+        end=filled.end,
+        duration=filled.duration,
+        id=filled.id,
+        period=filled.period,
+        open=running,
+        horizon=asked.horizon
+        or (duration_unit(asked.duration)[1] if asked.duration else USUAL_HORIZON),
+        as_of=asked.as_of,
+        since=asked.since,
+    )
+    if not asked.as_of and timing.shape == "dates":
+        timing = timing.but(as_of=_last_day_so_far(table, timing))
+    if asked.horizon is None:
+        timing = _with_horizon_that_fits(table, target, timing)
+    return target, timing
+
+
+def _with_columns(table: Table, asked: Asked) -> Asked | None:
+    if asked.duration:
+        if asked.target is None:
+            raise UserError("A duration needs a status beside it; name that with --target.")
+        return asked
+    if asked.period or not (asked.start and asked.end):
+        named = (asked.id, asked.period) if asked.id and asked.period else None
+        pair = named or finding.panel_columns(table, asked.id, asked.period)
+        if pair and (found := _as_panel(table, replace(asked, id=pair[0], period=pair[1]), asked)):
+            return found
+        if asked.period:
+            raise UserError("A row per period needs the person's column; name it with --id.")
+        if pair and not asked.names_columns:
+            return None  # one person's rows are not so many spells
+    for end in [asked.end] if asked.end else _ends(table, asked):
+        start = asked.start or finding.start_before(table, dates_in(table, end), [end])
+        if start and start != end:
+            target = asked.target or _status(table, asked, end)
+            return replace(asked, start=start, end=end, target=target)
+    if asked.names_columns:
+        lacking = "start" if asked.end else "end"
+        raise UserError(f"No column looks like the {lacking} date; name it with --{lacking}.")
+    return None
+
+
+def _ends(table: Table, asked: Asked) -> list[str]:
+    """Those that agree with the target, if there is one."""
+    ends = finding.end_columns(table)
+    if asked.target is None:
+        return ends
+    if asked.target in ends:
+        return [asked.target] if asked.events in ((), (HAS_A_DATE,)) else []
+    return [end for end in ends if _tells_of(table, asked, is_dated(table.frame[end]))]
+
+
+def _tells_of(table: Table, asked: Asked, has_end: Flags) -> bool:
+    assert asked.target is not None
+    shares = finding.shares_by_value(table, asked.target, has_end)
+    exits = asked.events or [value for value in shares if shares[value] >= finding.NEARLY_ALL]
+    # Loans that were repaid at some unknown time cannot be followed.
+    undated = [value for value in shares if shares[value] < 0.5]
+    if len(undated) > 1 and any(map(is_settled_well, undated)):
+        return False
+    return finding.agrees(labels_of(table, asked.target).isin(exits).to_numpy(), has_end)
+
+
+def _status(table: Table, asked: Asked, end: str) -> str:
+    """Where the end was named, every exit counts. Otherwise the user is shown a choice of them."""
+    found = None if asked.end else finding.reason_column(table, is_dated(table.frame[end]))
+    return found or end
+
+
+def _as_panel(table: Table, paired: Asked, asked: Asked) -> Asked | None:
+    assert paired.id is not None
+    assert paired.period is not None
+    panel = Panel.of(table, paired.id, paired.period)
+    end = asked.end or finding.panel_end(table, panel, paired.period)
+    start = asked.start or finding.panel_start(table, panel, [paired.period, end])
+    filled = replace(paired, start=start, end=end, target=asked.target or end)
+    if filled.target is None:
+        if asked.period:
+            raise UserError("A row per period needs a status or an end; name --target or --end.")
+        return None
+    if asked.names_columns or filled.target == end:
+        return filled
+    # An exit is on a person's last row. On all their rows, it says only that they ever left.
+    events = asked.events or _exits_in_panel(table, filled.target, panel)
+    is_event = labels_of(table, filled.target).isin(events).to_numpy()[panel.rows]
+    if end:
+        has_end = ~np.isnan(panel.from_next(dates_in(table, end)[panel.rows]))
+        return filled if finding.agrees(is_event[panel.is_last], has_end[panel.is_last]) else None
+    relapses = is_event[:-1] & ~is_event[1:] & ~panel.is_last[:-1]
+    is_final = relapses.sum() <= 0.1 * (is_event & panel.is_last).sum()
+    return filled if is_event.any() and is_final and not panel.is_carried(is_event) else None
+
+
+def _exits_in_panel(table: Table, column: str, panel: Panel) -> list[str]:
+    """The values after which a person's rows seldom take another."""
+    labels = labels_of(table, column)
+    codes = labels.cat.codes.to_numpy()[panel.rows] + 1  # 0 is a blank
+    size, goes_on = len(labels.cat.categories) + 1, ~panel.is_last
+    changes = np.bincount(codes[goes_on & (codes != np.roll(codes, -1))], minlength=size)
+    lasts = np.bincount(codes[panel.is_last], minlength=size)
+    is_exit = (changes <= 0.1 * lasts) & (lasts > 0)
+    is_exit[np.bincount(codes[goes_on], minlength=size).argmax()] = False
+    return [str(value) for value in labels.cat.categories[is_exit[1:]]]
+
+
+def _values(table: Table, asked: Asked) -> tuple[Target, tuple[str, ...]]:
+    """The target, and those of its values that are still running."""
+    assert asked.target is not None
+    column = asked.target
+    if column == asked.end:
+        return Target(column=column, events=(HAS_A_DATE,), non_events=(NO_DATE,)), (NO_DATE,)
+    values = list(count_values(table, column))
+    exits = _seen_to_end(table, asked, values)
+    events = asked.events or _events(table, asked, values, exits)
+    rest = [value for value in values if value not in events]
+    unsaid = [value for value in rest if value not in asked.other_exits]
+    running = asked.open or _running(table, asked, unsaid, exits)
+    if others := [value for value in rest if value not in running]:
+        note(f"In “{column}”, {quoted(others)} ended another way, which rules the event out.")
+    return Target(column=column, events=events, non_events=tuple(rest)), tuple(running)
+
+
+def _events(
+    table: Table, asked: Asked, values: list[str], exits: list[str] | None
+) -> tuple[str, ...]:
+    assert asked.target is not None
+    if exits is None:
+        exits = [value for value in values if not (_is_running(value) or value == "0")]
+        if len(values) == len(exits) == 2 and not asked.open:
+            exits = list(suggest_values(table, asked.target).events)
+    elif asked.end and not asked.period:  # a plain 0 may cover open rows and other exits alike
+        shares = finding.shares_by_value(table, asked.target, is_dated(table.frame[asked.end]))
+        exits = [value for value in exits if shares[value] >= 0.5]
+    events = adverse_among([one for one in exits if one not in (*asked.open, *asked.other_exits)])
+    note(f"In “{asked.target}”, {quoted(events)} was taken as the event; --event changes that.")
+    return tuple(events)
+
+
+def _seen_to_end(table: Table, asked: Asked, values: Sequence[str]) -> list[str] | None:
+    """The values of the target that rows end with, if the file's structure shows it."""
+    assert asked.target is not None
+    if asked.id and asked.period:
+        return _exits_in_panel(table, asked.target, Panel.of(table, asked.id, asked.period))
+    has_end = dates_in(table, asked.end) >= dates_in(table, asked.start)
+    if asked.duration or has_end.mean() > 0.99:
+        return None
+    shares = finding.shares_by_value(table, asked.target, has_end)
+    return [value for value in values if shares[value] > 0 and not _is_running(value)]
+
+
+def _running(table: Table, asked: Asked, unsaid: list[str], exits: list[str] | None) -> list[str]:
+    assert asked.target is not None
+    if exits is not None:
+        return [value for value in unsaid if value not in exits]
+    named = [value for value in unsaid if _is_running(value) or value == "0"]
+    if table.columns[asked.target].missing and not named and len(unsaid) > 1:
+        return []  # a column of reasons, blank for those who are still there
+    if named or len(unsaid) <= 1 or asked.other_exits:
+        running = unsaid if asked.other_exits else named or unsaid
+        said = f"{quoted(running)} was taken as" if running else "no value was taken as"
+        note(f"In “{asked.target}”, {said} still running; use --open to change that.")
+        return running
+    raise UserError(
+        f"“{asked.target}” has several other values ({quoted(unsaid)}); say which are still "
+        "running with --open."
+    )
+
+
+def _is_running(value: str) -> bool:
+    return mentions(value, _RUNNING) and not mentions(value, "no|not|non")
+
+
+def _last_day_so_far(table: Table, timing: Timing) -> date | None:
+    """Notice periods and signed offers lie ahead. The day is written out, so a rerun keeps it."""
+    dates = np.concatenate([dates_in(table, timing.start), dates_in(table, timing.end)])
+    dates = dates[~np.isnan(dates)]
+    ahead = dates > month_at(date.today())
+    return day_at(dates[~ahead].max()) if ahead.any() and ahead.mean() < FEW_FUTURE_DATES else None
+
+
+def _with_horizon_that_fits(table: Table, target: Target, timing: Timing) -> Timing:
+    if timing.id and timing.period:
+        step = Panel.of(table, timing.id, timing.period).step
+        timing = timing.but(horizon=max(round(timing.horizon / step), 1) * step)
+    with suppress(UserError):  # the run will say what is wrong
+        with collecting_notes():
+            timeline = read_timeline(table, target, timing)
+        usual = timing.horizon
+        if not can_judge(timeline, usual) and (fits := longest_horizon(timeline, usual)):
+            note(
+                f"The horizon is {span_text(fits, timeline.unit)}, since too few rows were "
+                f"watched for {usual:g}."
+            )
+            return timing.but(horizon=fits)
+    return timing

@@ -1,0 +1,146 @@
+"""Finding the columns that went on changing until each row's exit.
+
+With one row per person, a leaver's values date from the exit and a stayer's from today. Pay that
+rises each year then seems to keep people. A real cause also ties a column to the time served, but
+in another way: through the martingale residuals, which say who left sooner than was to be expected.
+So each column is regressed on those, the start date and the time served. The last has no effect on
+a column that stood still, however strong a cause it is.
+"""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+import pandas as pd
+
+from ...base.arrays import Flags, Floats, Integers
+from ..preparation import as_numbers
+from ..splits import sample_rows
+from .columns import grain_of
+from .timeline import Timeline
+from .timing import EVENT, LEFT_OUT, OTHER
+from .winding import Pace
+
+MOST_ROWS = 40_000
+FEWEST_ROWS = 30
+FALSE_ALARMS = 0.05  # over all the columns of a file
+# In standard deviations of the column, for one of the time served. Without dates, drift cannot be
+# told from a change in who started, so it takes more.
+LEAST_DRIFT, LEAST_DRIFT_UNDATED = 0.08, 0.15
+STOPS_AT_EXIT = 0.8  # the share of a column's variance that time explains
+FEWEST_VALUES = 20  # with fewer, a value that is wound back is not one that the column could have
+MOST_LEVELS = 12
+EVENTS_A_BAND = 150
+
+
+@dataclass(frozen=True)
+class Drift:
+    pace: Pace | None  # None if it cannot be wound back
+    inflation: Pace | None = None  # brings a leaver's value to the terms of the as-of date
+    stops: bool = False  # it is little more than the time served
+
+
+def find_drifts(frame: pd.DataFrame, timeline: Timeline) -> dict[str, Drift]:
+    rows = np.flatnonzero(timeline.spells.kind != LEFT_OUT)
+    rows = rows[sample_rows(len(rows), MOST_ROWS)]
+    if timeline.spells.by_period or len(rows) < FEWEST_ROWS or frame.columns.empty:
+        return {}
+    test = _Test(timeline, rows, len(frame.columns))
+    found = {name: test.drift_of(frame[name].take(rows)) for name in frame.columns}
+    return {name: drift for name, drift in found.items() if drift}
+
+
+@dataclass(frozen=True)
+class _Fit:
+    served: float  # the slope on the time served, for a given start
+    start: float
+    z: float
+    size: float
+    explained: float
+    residuals: Floats
+
+
+class _Test:
+    def __init__(self, timeline: Timeline, rows: Integers, columns: int) -> None:
+        spells = timeline.spells.take(rows)
+        self._served, self._columns = spells.recorded, columns
+        start = timeline.standing.recorded[rows] - self._served
+        self._dated = timeline.as_of is not None
+        trend = [start - start.mean(), (start - start.mean()) ** 2] if self._dated else []
+        self._times = np.column_stack([self._served, *trend, np.ones(len(rows))])
+        residuals = [
+            _martingales(spells.entry, spells.stop, spells.kind == kind) for kind in (EVENT, OTHER)
+        ]
+        self._design = np.hstack([self._times, *residuals])
+        self._solver = np.linalg.pinv(self._design)
+
+    def drift_of(self, column: "pd.Series[float]") -> Drift | None:
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            codes = column.cat.codes.to_numpy()
+            levels = pd.Series(codes).value_counts().index[:MOST_LEVELS]
+            flags = (self._fit((codes == level).astype(float)) for level in levels)
+            return Drift(None) if any(self._moves(fit, len(levels)) for fit in flags) else None
+        values = as_numbers(column)
+        known = values[~np.isnan(values)]
+        if len(known) < FEWEST_ROWS:
+            return None
+        fits = {False: self._fit(values)}
+        if known.min() > 0:
+            fits[True] = self._fit(np.log(values))
+        # Growth by a share is told from growth by an amount by which leaves an even spread.
+        grows = min(fits, key=lambda scale: abs(self._fit(abs(fits[scale].residuals)).z))
+        fit = fits[grows]
+        if fits[False].explained > STOPS_AT_EXIT and abs(fits[False].size) > 0.5:
+            return Drift(None, stops=True)
+        if not self._moves(fit):
+            blanks = len(known) < len(values) and self._moves(self._fit(np.isnan(values) * 1.0))
+            return Drift(None) if blanks else None
+        if len(np.unique(known)) < FEWEST_VALUES or self._moves(self._fit(abs(fit.residuals))):
+            return Drift(None)
+        pace = Pace(rate=fit.served - fit.start, grows=grows, grain=grain_of(known))
+        return Drift(pace, Pace(rate=fit.start, grows=grows) if self._dated else None)
+
+    def _moves(self, fit: _Fit, tests: int = 1) -> bool:
+        bar = -NormalDist().inv_cdf(FALSE_ALARMS / 2 / self._columns / tests)
+        return abs(fit.z) > bar and abs(fit.size) > (
+            LEAST_DRIFT if self._dated else LEAST_DRIFT_UNDATED
+        )
+
+    def _fit(self, values: Floats) -> _Fit:
+        known = ~np.isnan(values)
+        design, served = self._design[known], self._served[known]
+        solver = self._solver if known.all() else np.linalg.pinv(design)
+        centred = values[known] - values[known].mean()
+        slopes, spread = solver @ centred, centred.std() or 1
+        residuals = np.full(len(values), np.nan)
+        residuals[known] = centred - design @ slopes
+        # White's standard error, and never less than the plain one.
+        squares = residuals[known] ** 2
+        error = np.sqrt(max(solver[0] ** 2 @ squares, solver[0] @ solver[0] * squares.mean()))
+        by_time = self._times[known] @ slopes[: self._times.shape[1]]
+        return _Fit(
+            served=float(slopes[0]),
+            start=float(slopes[1]) if self._dated else 0,
+            z=float(slopes[0] / (error or 1e-12)),
+            size=float(slopes[0] * served.std() / spread),
+            explained=float(1 - (centred - by_time).var() / spread**2),
+            residuals=residuals,
+        )
+
+
+def _martingales(entry: Floats, stop: Floats, ended: Flags) -> Floats:
+    """Exits seen less exits expected, in bands of time served, since causes may wax and wane."""
+    times, counts = np.unique(stop[ended], return_counts=True)
+    if not len(times):
+        return np.zeros((len(stop), 0))
+    at_risk = np.searchsorted(np.sort(entry), times) - np.searchsorted(np.sort(stop), times)
+    hazard = np.append(0, np.cumsum(counts / np.maximum(at_risk, 1)))
+    count = int(np.clip(counts.sum() // EVENTS_A_BAND, 1, 12))
+    edges = np.unique(np.quantile(stop[ended], np.arange(1, count) / count))
+    lows, highs = np.append(0, edges), np.append(edges, np.inf)
+
+    def until(time: Floats) -> Floats:
+        return hazard[np.searchsorted(times, time, side="right")]
+
+    inside = (stop[:, None] > lows) & (stop[:, None] <= highs) & ended[:, None]
+    return np.asarray(inside - until(stop[:, None].clip(lows, highs)) + until(lows))

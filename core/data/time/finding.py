@@ -1,0 +1,179 @@
+"""Finding the columns that tell the time by their structure. Names only break ties."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from ...base.arrays import Flags, Floats
+from ...base.errors import UserError
+from ..calendar import is_dated
+from ..names import mentions
+from ..table import Table
+from ..target import MAX_CLASSES, MIN_CLASS_ROWS, labels_of
+from .columns import MONTHS, dates_in, periods_in
+from .panel import Panel
+
+NEARLY_ALL = 0.9
+CHILDHOOD = 14 * 12  # months; a date that is always this long before the end is a birth
+FEWEST_PEOPLE = 20
+MOST_PERIODS = 1_000
+_SAMPLED_ROWS = 1_500
+_START = r"hire\w*|\w*hired?\w*|start\w*|join\w*|orig\w*|issue\w*|open\w*|entry|disburs\w*"
+_END = r"end\w*|exit\w*|\w*term\w*|leav\w*|left|clos\w*|separat\w*|default\w*|churn\w*"
+
+
+def end_columns(table: Table) -> list[str]:
+    """Dates that some rows have and others lack. An end is the last thing to happen to a row."""
+    dated = {name: is_dated(table.frame[name]) for name in table.named("date")}
+    ends = [name for name, has in dated.items() if MIN_CLASS_ROWS <= has.sum() < len(table)]
+    if len(ends) < 2:
+        return ends
+    months = {name: dates_in(table, name) for name in dated}
+
+    def overtaken(name: str) -> float:
+        later = [(other > months[name] + 1)[dated[name]].mean() for other in months.values()]
+        return round(float(np.mean(later)), 1)
+
+    return sorted(ends, key=lambda name: (not mentions(name, _END), overtaken(name)))
+
+
+def start_before(table: Table, later: Floats, taken: Sequence[str | None]) -> str | None:
+    """The date that nearly every row has, and that comes before these times, in months."""
+    gaps, known = {}, ~np.isnan(later)
+    for name in table.named("date"):
+        dates = dates_in(table, name)
+        both = known & ~np.isnan(dates)
+        if name in taken or np.isnan(dates).mean() > 1 - NEARLY_ALL or both.sum() < MIN_CLASS_ROWS:
+            continue
+        gap = (later - dates)[both]
+        # One that keeps close behind the end, as the last review does, stops with it.
+        trails = gap.std() < 0.2 * later[both].std() and not mentions(name, _START)
+        if (gap >= 0).mean() >= NEARLY_ALL and gap.any() and not trails:
+            gaps[name] = np.quantile(gap[gap >= 0], [0.05, 0.5])
+    nearest = min((soon for soon, _ in gaps.values()), default=np.inf)
+    near = [name for name, (soon, _) in gaps.items() if soon < min(nearest + 24, CHILDHOOD)]
+    return max(near, key=lambda name: (mentions(name, _START), gaps[name][1]), default=None)
+
+
+def agrees(is_event: Flags, has_end: Flags) -> bool:
+    """Whether the events are among the rows with an end, far more than by chance."""
+    by_chance = is_event.mean() * (~has_end).sum()
+    strays = (is_event & ~has_end).sum()
+    return bool(by_chance >= 3 and strays <= min(0.15 * by_chance, 0.1 * is_event.sum()))
+
+
+def shares_by_value(table: Table, column: str, flags: Flags) -> dict[str, float]:
+    shares = pd.Series(flags).groupby(labels_of(table, column), observed=True).mean()
+    return {str(value): float(share) for value, share in shares.items()}
+
+
+def reason_column(table: Table, has_end: Flags) -> str | None:
+    """The column that says how rows ended, with the fewest values if there are several."""
+    found = {}
+    for name in table.named("category"):
+        if table.columns[name].distinct <= MAX_CLASSES:
+            shares = shares_by_value(table, name, has_end)
+            exits = [value for value, share in shares.items() if share >= NEARLY_ALL]
+            is_exit = table.frame[name].isin(exits).to_numpy()
+            if (
+                len(exits) > 1
+                and agrees(is_exit, has_end)
+                and is_exit[has_end].mean() >= NEARLY_ALL
+            ):
+                found[name] = len(exits)
+    return min(found, key=found.__getitem__, default=None)
+
+
+def panel_columns(
+    table: Table, key: str | None = None, period: str | None = None
+) -> tuple[str, str] | None:
+    """A key that repeats, and a period that rises by even steps within it."""
+    periods = [period] if period else _period_columns(table)
+    found = {
+        (one, other): merit
+        for one in ([key] if key else _key_columns(table))
+        for other, merit in _periods_within(table, one, periods)
+    }
+    return max(found, key=found.__getitem__, default=None)
+
+
+def panel_end(table: Table, panel: Panel, period: str) -> str | None:
+    """A date that some people have, and that falls about where their rows stop."""
+    for name in end_columns(table) if panel.unit == MONTHS else ():
+        gaps = (dates_in(table, name)[panel.rows] - panel.recorded)[panel.is_last]
+        gaps = gaps[~np.isnan(gaps)]
+        if name != period and len(gaps) and (abs(gaps) <= panel.step + 1).mean() >= 0.8:
+            return name
+    return None
+
+
+def panel_start(table: Table, panel: Panel, taken: Sequence[str | None]) -> str | None:
+    if panel.unit != MONTHS:
+        return None
+    same_person = ~panel.is_first[1:]
+    changing = [
+        name
+        for name in table.named("date")
+        if (np.diff(dates_in(table, name)[panel.rows])[same_person] > 0).mean() > 0.01
+    ]
+    return start_before(
+        table, panel.spread(panel.recorded, len(table), np.nan), [*taken, *changing]
+    )
+
+
+def _key_columns(table: Table) -> list[str]:
+    return [
+        name
+        for name, column in table.columns.items()
+        if column.kind != "date"
+        and FEWEST_PEOPLE <= column.distinct <= len(table) / 1.5
+        and column.missing <= (1 - NEARLY_ALL) * len(table)
+        and (column.kind != "number" or _is_whole(table, name))
+    ]
+
+
+def _period_columns(table: Table) -> list[str]:
+    return [
+        name
+        for name, column in table.columns.items()
+        if column.missing <= (1 - NEARLY_ALL) * len(table)
+        and (column.kind == "date" or 2 <= column.distinct <= MOST_PERIODS)
+        and (column.kind != "number" or _is_whole(table, name))
+        and column.kind in ("date", "number", "category")
+    ]
+
+
+def _is_whole(table: Table, name: str) -> bool:
+    return not (table.frame[name].to_numpy()[:500] % 1 > 0).any()
+
+
+def _periods_within(
+    table: Table, key: str, periods: Sequence[str]
+) -> Iterator[tuple[str, tuple[bool, float, bool]]]:
+    """Judged on a few people's rows, since most pairs of columns fail at once."""
+    each = len(table) / table.columns[key].distinct
+    periods = [name for name in periods if name != key and table.columns[name].distinct >= each]
+    if not periods:
+        return
+    people = table.frame[key].factorize()[0]
+    stride = max(int(people.max() / max(_SAMPLED_ROWS / each, FEWEST_PEOPLE)), 1)
+    rows = np.flatnonzero((people >= 0) & (people % stride == 0))
+    few = table.take(rows, [key, *periods])
+    for name in periods:
+        codes = few.frame[name].factorize()[0]
+        if len(np.unique(people[rows] * (codes.max() + 2) + codes)) < NEARLY_ALL * len(rows):
+            continue
+        try:
+            times, unit = periods_in(few, name)
+        except UserError:
+            continue
+        panel = Panel.of(few, key, name)
+        gaps = np.diff(panel.period_of(panel.recorded))[~panel.is_first[1:]]
+        if len(gaps) >= FEWEST_PEOPLE and (np.isin(gaps, (0, panel.step)).mean() >= NEARLY_ALL):
+            # Ages rise evenly too, but people do not share their first or their last.
+            shared = max(
+                (panel.recorded[panel.is_last] == np.nanmax(times)).mean(),
+                (panel.recorded[panel.is_first] == np.nanmin(times)).mean(),
+            )
+            yield name, (unit == MONTHS, round(shared, 1), table.columns[name].kind == "date")

@@ -1,0 +1,1 @@
+"""Models of the rate at which cases end, given the time served."""

@@ -1,0 +1,43 @@
+"""A time run's figures. Those that it shares with a risk run are measured on held-out windows."""
+
+from datetime import date
+
+from ...base.values import Value
+from ...data.time.timing import span_text
+from ...evaluation.intervals import Estimate
+from ..risk.summary import RiskSummary
+
+
+class BackTest(Value):
+    """A model that knew only what had happened one horizon ago, against what happened next."""
+
+    start: date | None  # None if the periods are only numbered
+    rows: int
+    foreseen: Estimate
+    events: int
+    auc: Estimate
+
+    @property
+    def was_right(self) -> bool:
+        return (self.foreseen.low or 0) <= self.events <= (self.foreseen.high or 0)
+
+
+class TimeSummary(RiskSummary):
+    horizon: float
+    unit: str  # in the plural
+    as_of: date | None
+    since: date | None
+    events: int
+    other_exits: int
+    open_rows: int
+    forecast: Estimate  # events among the open rows within the horizon
+    by_mark: list[Estimate]  # and up to each of the model's marks from the one before
+    doubt: float  # the squared relative error of the model's level
+    entry_auc: Estimate  # for each case from when it was first watched, as is the next
+    entry_brier: Estimate
+    back_test: BackTest | None
+    caveats: list[str]  # those of the notes that change the answer
+
+    @property
+    def span(self) -> str:
+        return span_text(self.horizon, self.unit)

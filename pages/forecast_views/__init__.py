@@ -1,0 +1,1 @@
+"""Views that only the Forecast page uses."""
