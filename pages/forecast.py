@@ -56,11 +56,12 @@ if over_time and over_time[0].open:
 if by_group.open and usual:
     with by_group:
         with st.columns(3)[0]:
-            column, view.forecast_by = one_or_usual(
-                "Group by", "forecast by", column, usual, columns
+            chosen, view.forecast_by = one_or_usual(
+                "Group by", "forecast by", view.forecast_by, usual, columns
             )
+        column = chosen
         lines = project.remembered(
-            ("forecast", outlook, forecast.cost, column), lambda: forecast.by(column or usual)
+            ("forecast", outlook, forecast.cost, column), lambda: forecast.by(chosen)
         )
         shown = lines[:MOST_BARS]
         caption = f"The largest {MOST_BARS} of {len(lines):,} groups." * (len(lines) > MOST_BARS)

@@ -78,7 +78,7 @@ def credit_buckets(rows: int = 5_000, seed: int = 0) -> pd.DataFrame:
             "age": age.astype(int),
             "dependants": dependants,
             **kinds,
-            "years_at_address": pd.array(years_at_address, dtype="Int64"),
+            "years_at_address": pd.Series(years_at_address).astype("Int64"),
             "years_in_job": years_in_job.astype(int),
             "monthly_income": income.round(-1).astype(int),
             "monthly_expenses": (income * spent).round(-1).astype(int),

@@ -52,7 +52,7 @@ def dated_loans_with_truth(rows: int = 6_000, seed: int = 0) -> tuple[pd.DataFra
             running * 0.011 * -np.expm1(-months / 8) * repaying,
         ]
 
-    due = pd.Series(started)
+    due = pd.Series(pd.DatetimeIndex(started))
     for months in TERMS:
         due[term == months] += pd.DateOffset(months=months)
     full_term = (due - started).dt.days.to_numpy()

@@ -108,7 +108,7 @@ def loan_book(rows: int = 5_000, seed: int = 0) -> pd.DataFrame:
             "loan_id": [f"L{number:06}" for number in range(1, rows + 1)],
             "age": age.astype(int),
             **kinds,
-            "years_in_job": pd.array(years_in_job, dtype="Int64"),
+            "years_in_job": pd.Series(years_in_job).astype("Int64"),
             "monthly_income_m_vnd": np.where(income_withheld, np.nan, income.round(1)),
             "loan_amount_m_vnd": amount.astype(int),
             "term_months": term,

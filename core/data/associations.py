@@ -89,9 +89,8 @@ def _correlations(ranks: Floats, present: Floats) -> Floats:
     rows, sums = present.T @ present, ranks.T @ present
     spreads = (ranks**2).T @ present - sums**2 / rows
     usable = (rows >= FEWEST_ROWS) & (spreads > 1e-9) & (spreads.T > 1e-9)
-    return np.where(
-        usable, (ranks.T @ ranks - sums * sums.T / rows) / np.sqrt(spreads * spreads.T), 0
-    )
+    products = ranks.T @ ranks - sums * sums.T / rows
+    return np.asarray(np.where(usable, products / np.sqrt(spreads * spreads.T), 0))
 
 
 def _correlation_ratios(hot: Floats, starts: list[int], ranks: Floats, present: Floats) -> Floats:

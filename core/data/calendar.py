@@ -11,10 +11,11 @@ from .reading.sentinels import stand_in_dates
 
 A_DAY = 1 / 31
 _NEVER = np.datetime64("2090")
+_A_MONTH = np.timedelta64(1, "M")
 _FAR = np.timedelta64(5 * 365, "D")
 
 
-def is_dated(column: "pd.Series[Any]") -> Flags:
+def is_dated(column: pd.Series[Any]) -> Flags:
     """Whether each cell holds a real date, and not a blank or a placeholder for one."""
     days = column.to_numpy("datetime64[D]")
     real = ~np.isnat(days) & ~stand_in_dates(days) & (days < _NEVER)
@@ -28,7 +29,7 @@ def is_dated(column: "pd.Series[Any]") -> Flags:
     return np.asarray(real)
 
 
-def months_of(column: "pd.Series[Any]") -> Floats:
+def months_of(column: pd.Series[Any]) -> Floats:
     """Months since 1970, with the day as a fraction. Blanks and placeholders are NaN."""
     real, months = is_dated(column), np.full(len(column), np.nan)
     months[real] = _months(column.to_numpy("datetime64[D]")[real])
@@ -41,12 +42,14 @@ def month_at(day: date) -> float:
 
 def day_at(months: float) -> date:
     month = np.datetime64(int(np.floor(months)), "M")
-    first, after = (one.astype("datetime64[D]") for one in (month, month + 1))
-    day: date = (first + round(months % 1 * (after - first).astype(int))).item()
+    first, after = (one.astype("datetime64[D]") for one in (month, month + _A_MONTH))
+    day: date = (
+        first + np.timedelta64(round(months % 1 * (after - first).astype(int)), "D")
+    ).item()
     return day
 
 
 def _months(days: Any) -> Floats:
     month = days.astype("datetime64[M]")
-    first, after = month.astype("datetime64[D]"), (month + 1).astype("datetime64[D]")
+    first, after = month.astype("datetime64[D]"), (month + _A_MONTH).astype("datetime64[D]")
     return np.asarray(month.astype(int) + (days - first) / (after - first))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Generic, Protocol, Self, TypeVar
+from typing import Any, Protocol, Self
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ class Outcome(Protocol):
     def take(self, chosen: Integers) -> Self: ...
 
     @property
-    def strata(self) -> "Classes":
+    def strata(self) -> Classes:
         """What folds should hold in equal shares. A row with no outcome has the label -1."""
 
 
@@ -38,7 +38,7 @@ class Classes:
     def sizes(self) -> Integers:
         return np.bincount(self.labels, minlength=self.count)
 
-    def crossed(self, inner: "Classes") -> "Classes":
+    def crossed(self, inner: Classes) -> Classes:
         """A class for each pair: those of `inner` within each of these."""
         labels = self.labels * inner.count + inner.labels
         known = (self.labels >= 0) & (inner.labels >= 0)
@@ -57,14 +57,10 @@ class Amounts:
         return Classes(np.where(np.isnan(self.values), -1, 0), 1)
 
 
-Y = TypeVar("Y", bound=Outcome)
-Y_co = TypeVar("Y_co", bound=Outcome, covariant=True)
-
-
 @dataclass(frozen=True, eq=False)
-class Dataset(Generic[Y_co]):
+class Dataset[Y: Outcome]:
     features: pd.DataFrame  # in their own units
-    outcome: Y_co
+    outcome: Y
     rows: Integers  # each case's position in the table
     groups: Integers  # cases that share a number always stay on one side of a split
     dates: Floats | None = None  # set when the split is by date
@@ -100,7 +96,7 @@ Labelled = Dataset[Classes]
 AnyDataset = Dataset[Any]
 
 
-def gather_dataset(
+def gather_dataset[Y: Outcome](
     table: Table,
     features: list[str],
     outcome: Y,

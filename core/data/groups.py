@@ -43,7 +43,7 @@ def duplicate_groups(frame: pd.DataFrame) -> Integers:
     return groups
 
 
-def joined_by_id(groups: Integers, ids: "pd.Series[Any]") -> Integers:
+def joined_by_id(groups: Integers, ids: pd.Series[Any]) -> Integers:
     """The groups, merged wherever their rows share an ID."""
     codes, distinct = ids.factorize()
     sizes = np.append(np.bincount(codes[codes >= 0], minlength=len(distinct)), 0)[codes]
@@ -73,7 +73,7 @@ def _joined(groups: Integers, pairs: Integers, how: str) -> Integers:
     links = coo_array((np.ones(pairs.shape[1]), groups[pairs]), shape=(len(groups), len(groups)))
     merged = pd.factorize(csgraph.connected_components(links, directed=False)[1][groups])[0]
     rows = f"{counted(len(np.unique(pairs)), 'row')} {how}"
-    most = max(MOST_SHARE_OF_A_GROUP * len(groups), np.bincount(groups).max())
+    most = max(MOST_SHARE_OF_A_GROUP * len(groups), int(np.bincount(groups).max()))
     if np.bincount(merged).max() > most:
         note(f"{rows}, but they link too much of the table to be kept on one side of a split.")
         return groups

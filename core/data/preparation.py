@@ -48,7 +48,7 @@ class NumberPlan(Value):
     def width(self) -> int:
         return len(self.edges) + 1 + self.blanks
 
-    def write(self, column: "pd.Series[Any]", inputs: Floats) -> None:
+    def write(self, column: pd.Series[Any], inputs: Floats) -> None:
         values = as_numbers(column)
         blank = np.isnan(values)
         values = np.where(blank, self.median, values)
@@ -95,7 +95,7 @@ class CategoryPlan(Value):
     def width(self) -> int:
         return self.slots if self.slots > 2 else 1
 
-    def codes(self, column: "pd.Series[Any]") -> Integers:
+    def codes(self, column: pd.Series[Any]) -> Integers:
         """Each row's slot. What training never saw joins the pool, or else the commonest level."""
         unseen = len(self.levels) if self.pooled else 0
         return level_codes(column, self.levels, unseen, self.slots - 1 if self.blanks else unseen)
@@ -103,7 +103,7 @@ class CategoryPlan(Value):
     def slot_names(self) -> list[str]:
         return [*self.levels, *[OTHER] * self.pooled, *[BLANK] * self.blanks]
 
-    def write(self, column: "pd.Series[Any]", inputs: Floats) -> None:
+    def write(self, column: pd.Series[Any], inputs: Floats) -> None:
         codes = self.codes(column)
         if self.width == 1:
             inputs[0] = codes
@@ -126,7 +126,7 @@ class Preparation(Value):
         return self
 
     @classmethod
-    def learn(cls, frame: pd.DataFrame, binning: Binning | None = None) -> "Preparation":
+    def learn(cls, frame: pd.DataFrame, binning: Binning | None = None) -> Preparation:
         return cls(plans=tuple(_plan(frame[name], binning or Binning()) for name in frame))
 
     @property
@@ -143,7 +143,7 @@ class Preparation(Value):
     def width(self) -> int:
         return int(self.blocks[-1].stop)
 
-    def only(self, names: Collection[str]) -> "Preparation":
+    def only(self, names: Collection[str]) -> Preparation:
         return Preparation(plans=tuple(plan for plan in self.plans if plan.name in names))
 
     def encode(self, frame: pd.DataFrame) -> Floats:
@@ -167,7 +167,7 @@ class Preparation(Value):
             note(f"Rare values of {quoted(pooled)} are pooled into one.")
 
 
-def as_numbers(column: "pd.Series[Any]") -> Floats:
+def as_numbers(column: pd.Series[Any]) -> Floats:
     """A number column as floats, or a date column as days since 1970; blanks are NaN."""
     if pd.api.types.is_datetime64_any_dtype(column):
         # In nanoseconds, pandas' default for a number, dates would end at the year 2262.
@@ -181,9 +181,7 @@ def as_date(days: int) -> pd.Timestamp:
     return pd.Timestamp(min(np.datetime64(days, "D"), np.datetime64(date.max)))
 
 
-def level_codes(
-    column: "pd.Series[Any]", levels: Sequence[str], unseen: int, blank: int
-) -> Integers:
+def level_codes(column: pd.Series[Any], levels: Sequence[str], unseen: int, blank: int) -> Integers:
     """Each row's position among the levels, however it is capitalised or spaced."""
     column = column.astype("category")
     known = {fold(level): code for code, level in enumerate(levels)}
@@ -191,7 +189,7 @@ def level_codes(
     return np.array([*lookup, blank])[column.cat.codes.to_numpy()]
 
 
-def _plan(column: "pd.Series[Any]", binning: Binning) -> Plan:
+def _plan(column: pd.Series[Any], binning: Binning) -> Plan:
     if pd.api.types.is_numeric_dtype(column) or pd.api.types.is_datetime64_any_dtype(column):
         return _number_plan(column, binning)
     column = column.astype("category")
@@ -207,7 +205,7 @@ def _plan(column: "pd.Series[Any]", binning: Binning) -> Plan:
     )
 
 
-def _number_plan(column: "pd.Series[Any]", binning: Binning) -> NumberPlan:
+def _number_plan(column: pd.Series[Any], binning: Binning) -> NumberPlan:
     values = as_numbers(column)
     present = values[~np.isnan(values)]
     blanks = len(present) < len(values)

@@ -31,7 +31,7 @@ def groupable(table: Table) -> list[str]:
     return [name for name, column in table.columns.items() if column.kind in kinds]
 
 
-def banded(column: "pd.Series[Any]", most_bands: int = BANDS) -> tuple[Integers, list[str]]:
+def banded(column: pd.Series[Any], most_bands: int = BANDS) -> tuple[Integers, list[str]]:
     """Each row's band and the bands' names: categories, or ranges of about equal size."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes = column.cat.codes.to_numpy()
@@ -53,7 +53,7 @@ def banded(column: "pd.Series[Any]", most_bands: int = BANDS) -> tuple[Integers,
     text = _day if pd.api.types.is_datetime64_any_dtype(column) else short_number
     names = [
         text(start) if start == end else f"{text(start)} to {text(end)}"
-        for start, end in zip(starts, ends, strict=True)
+        for start, end in zip(starts.tolist(), map(float, ends), strict=True)
     ]
     bands = np.searchsorted(starts, values, side="right") - 1
     return np.where(np.isnan(values), len(names), bands), [*names, BLANK]
@@ -63,8 +63,8 @@ def breakdown(table: Table, column: str, labels: Integers, class_count: int) -> 
     """Rows labelled -1 are left out, and so are bands with no rows."""
     used = labels >= 0
     bands, names = banded(table.frame[column][used])
-    counts = np.bincount(bands * class_count + labels[used], minlength=len(names) * class_count)
-    counts = counts.reshape(len(names), class_count)
+    cells = np.bincount(bands * class_count + labels[used], minlength=len(names) * class_count)
+    counts = cells.reshape(len(names), class_count)
     filled = np.flatnonzero(counts.sum(axis=1))
     return Breakdown(column, [names[band] for band in filled], counts[filled])
 

@@ -105,7 +105,7 @@ SAMPLES = (
         name="personnel-export",
         title="Personnel export (synthetic)",
         description=(
-            "Made-up staff with hire and exit dates, as an HR system exports them: "
+            "5,000 made-up staff with hire and exit dates, as an HR system exports them: "
             "who will resign in the next 12 months?"
         ),
         file="synthetic_personnel_export.csv",
@@ -118,8 +118,8 @@ SAMPLES = (
         name="dated-loans",
         title="Dated loans (synthetic)",
         description=(
-            "A made-up, growing loan book with start and end dates, "
-            "in which many loans are repaid early."
+            "6,000 made-up loans with start and end dates, in a growing book "
+            "in which many are repaid early."
         ),
         file="synthetic_dated_loans.csv",
         target=Target(

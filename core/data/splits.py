@@ -26,7 +26,7 @@ class Split(Value):
     test_share: float = Field(default=0.3, ge=0.05, le=0.6)
     date_column: str | None = None
 
-    def settled(self, rows: int) -> "Split":
+    def settled(self, rows: int) -> Split:
         if self.kind != "auto":
             return self
         return self.but(kind="k-fold" if rows <= K_FOLD_UP_TO else "hold-out")

@@ -42,12 +42,12 @@ class Table:
     notes: tuple[str, ...]
     sheets: tuple[str, ...] = ()  # all of a workbook's sheets
     # The values as they were read, of any column that has since been put on another scale.
-    rescaled: Mapping[str, "pd.Series[float]"] = field(default_factory=dict)
+    rescaled: Mapping[str, pd.Series[float]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.frame)
 
-    def take(self, rows: Integers, names: Sequence[str]) -> "Table":
+    def take(self, rows: Integers, names: Sequence[str]) -> Table:
         """Some of its values, for a quick look. The columns' counts are still the whole table's."""
         return replace(self, frame=self.frame[list(names)].take(rows).reset_index(drop=True))
 
@@ -67,7 +67,7 @@ class Table:
         headers = [column.header for column in columns] if self.found.header_line else self.columns
         return typed.set_axis(list(headers), axis="columns")
 
-    def labels(self, column: str) -> "pd.Series[str]":
+    def labels(self, column: str) -> pd.Series[str]:
         """Any column as a categorical of text, with its levels in natural order."""
         values = self.frame[column]
         if isinstance(values.dtype, pd.CategoricalDtype):

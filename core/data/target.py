@@ -146,7 +146,7 @@ def label_rows(table: Table, target: Target, wording: Wording = TARGET) -> Integ
     return classes
 
 
-def labels_of(table: Table, column: str, cuts: Sequence[float] = ()) -> "pd.Series[str]":
+def labels_of(table: Table, column: str, cuts: Sequence[float] = ()) -> pd.Series[str]:
     column = table.column(column)
     if is_partly_dated(table, column):
         dated = is_dated(table.frame[column]).astype(int)

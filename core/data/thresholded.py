@@ -20,7 +20,7 @@ def band_names(cuts: Sequence[float]) -> tuple[str, ...]:
     return (f"under {edges[0]}", *between, f"{edges[-1]} or more")
 
 
-def cut_into_bands(table: Table, column: str, cuts: Sequence[float]) -> "pd.Series[str]":
+def cut_into_bands(table: Table, column: str, cuts: Sequence[float]) -> pd.Series[str]:
     """Each row's band as an ordered categorical; blanks stay blank."""
     if table.columns[column].kind != "number":
         raise UserError(

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from ..base.values import Value
 from ..evaluation.intervals import Estimate
@@ -35,11 +35,8 @@ class Cell(Value):
         return not self.behind[metric].above_zero
 
 
-C = TypeVar("C", bound=Cell)
-
-
 @dataclass(frozen=True)
-class Comparison(Generic[C]):
+class Comparison[C: Cell]:
     cells: list[C]  # those finished so far
     planned: int
     metrics: Mapping[str, Metric]  # those by which the cells can be ranked, the headline first

@@ -1,12 +1,12 @@
 """A task at work on one table. A subclass says what to fit and how to judge it, never where."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 from ..base.arrays import Floats
 from ..base.errors import UserError, quoted
 from ..base.reporter import note
-from ..data.dataset import Classes, Dataset, Y, gather_dataset
+from ..data.dataset import Classes, Dataset, Outcome, gather_dataset
 from ..data.roles import features, id_columns, role_notes
 from ..data.splits import Fold, outer_folds
 from ..data.table import Table
@@ -17,11 +17,10 @@ from .recipe import Recipe
 from .result import Result
 from .task import Task
 
-T = TypeVar("T", bound=Task)
 Draws = dict[str, Floats]  # each metric on the real rows, and then on each bootstrap draw
 
 
-class Experiment(Generic[T, Y]):
+class Experiment[T: Task, Y: Outcome]:
     cell_type: ClassVar[type[Cell]] = Cell
 
     def __init__(self, recipe: Recipe, task: T, table: Table) -> None:

@@ -25,7 +25,7 @@ class Trial:
     number: int  # from 1 within a repeat; 0 is the fit on all rows
 
     @classmethod
-    def of(cls, fold: Fold, seed: int, number: int) -> "Trial":
+    def of(cls, fold: Fold, seed: int, number: int) -> Trial:
         drawn = np.random.SeedSequence([seed, number]).generate_state(1)[0]
         return cls(fold, int(drawn >> 1), number)
 
@@ -52,12 +52,12 @@ class FoldRunner:
     def __init__(self, pool: Pool, dataset: AnyDataset) -> None:
         self._pool, self._dataset = pool, pool.share(dataset)
 
-    def submit(self, steps: Sequence[Step], trials: Sequence[Trial]) -> "list[Future[Timed]]":
+    def submit(self, steps: Sequence[Step], trials: Sequence[Trial]) -> list[Future[Timed]]:
         return self.submit_each([steps], trials)[0]
 
     def submit_each(
         self, chains: Sequence[Sequence[Step]], trials: Sequence[Trial]
-    ) -> "list[list[Future[Timed]]]":
+    ) -> list[list[Future[Timed]]]:
         """Each chain of steps on each trial. Chains that begin alike do that part once.
 
         Only the steps that follow hold a shared result, so it is freed with the last of them.

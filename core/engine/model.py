@@ -40,7 +40,7 @@ class Classifier:
     def explaining_steps(self) -> int:
         return self.explainer.explaining_steps()
 
-    def without_idle_columns(self) -> "Classifier":
+    def without_idle_columns(self) -> Classifier:
         """A file to be scored need not have the columns to which a scorecard gives no points."""
         card, names = self.card, self.preparation.names
         if card is None:

@@ -62,7 +62,7 @@ class Pipeline(Value):
         return NO_SAMPLER if MODELS[self.model.name].skips_sampler else self.sampler
 
     @property
-    def selection(self) -> "Pipeline":
+    def selection(self) -> Pipeline:
         """What decides the columns and their encoding. Pipelines that agree on it share it."""
         return self.but(sampler=NO_SAMPLER, model=Choice.default(MODELS))
 

@@ -18,7 +18,7 @@ FIRST_SHARE, LAST_SHARE = 0.05, 0.9  # of a run's progress, between which its fi
 
 
 class Pool(Protocol):
-    def submit(self, function: Callable[..., Any], *arguments: Any) -> "Future[Any]": ...
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]: ...
 
     def share(self, value: Any) -> Any:
         """What to pass to many tasks in place of a large value."""
@@ -31,7 +31,7 @@ class _LocalPool:
         self._executor = executor
         self._threads_each = threads_each
 
-    def submit(self, function: Callable[..., Any], *arguments: Any) -> "Future[Any]":
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
         return self._executor.submit(copy_context().run, self._run, function, arguments)
 
     def share(self, value: Any) -> Any:
@@ -62,7 +62,7 @@ def local_pool(tasks: int) -> Iterator[Pool]:
             executor.shutdown(cancel_futures=True)
 
 
-def gather(futures: "list[Future[Any]]", text: str) -> list[Any]:
+def gather(futures: list[Future[Any]], text: str) -> list[Any]:
     """The results in order, reporting progress on the way."""
     results: list[Any] = []
     for future in futures:

@@ -158,7 +158,7 @@ class Result:
         """Predictions from models that did not train on the row, by its position in the table."""
         raise UserError("This kind of model keeps no held-out predictions.")
 
-    def attribution(self, frame: pd.DataFrame) -> "Attribution":
+    def attribution(self, frame: pd.DataFrame) -> Attribution:
         raise UserError("This kind of model has no SHAP values.")
 
     def is_sound(self) -> bool:

@@ -20,7 +20,7 @@ def censored_draws(
     times, chances = still_watched(stop, kind == OPEN)
     ended = (kind != OPEN) & (stop <= horizon)
     passed = np.where(ended, np.searchsorted(times, stop), np.searchsorted(times, horizon))
-    weights = (ended | (stop >= horizon)) / np.append(1, chances)[passed]
+    weights = (ended | (stop >= horizon)) / np.append(1, chances)[passed].clip(1e-12)
     is_event = (ended & (kind == EVENT)).astype(int)
     return {
         "auc": ranking_draws(risks, is_event, bootstrap, weights)["auc"],

@@ -23,20 +23,21 @@ class Spread(Value):
     shares: tuple[float, ...] = ()
 
     @classmethod
-    def of(cls, column: "pd.Series[Any]", plan: Plan | None = None) -> "Spread":
+    def of(cls, column: pd.Series[Any], plan: Plan | None = None) -> Spread:
         if isinstance(plan, CategoryPlan):
             bands = cls(levels=plan.levels[: 2 * BANDS])
         else:
             bands = cls(edges=_coarse_edges(as_numbers(column)))
         return bands.but(shares=tuple(bands._counts(column) / len(column)))
 
-    def stability(self, column: "pd.Series[Any]") -> float:
+    def stability(self, column: pd.Series[Any]) -> float:
         """PSI. An empty band counts as half a row, so that its logarithm exists."""
         least = 0.5 / max(len(column), FEWEST_ROWS)
         new, old = np.array([self._counts(column) / len(column), self.shares]).clip(least)
         return float(((new - old) * np.log(new / old)).sum())
 
-    def _counts(self, column: "pd.Series[Any]") -> Integers:
+    def _counts(self, column: pd.Series[Any]) -> Integers:
+        bands: Integers
         if self.levels is None:
             values, size = as_numbers(column), len(self.edges) + 2
             bands = np.where(np.isnan(values), size - 1, np.searchsorted(self.edges, values))

@@ -22,9 +22,11 @@ def expected(risks: Floats, doubt: float, amounts: Floats | None = None) -> Esti
     if mean <= 0 or variance <= 0:
         return Estimate.normal(mean, np.sqrt(variance))
     low, high = gammaincinv(mean**2 / variance, [0.025, 0.975]) * variance / mean
+    if np.prod(1 - risks) > 0.025:  # nothing at all may well happen
+        low = 0
     if amounts is None:
         low, high = np.floor(low + 0.5), np.ceil(high - 0.25)
-    return Estimate.of(mean, min(low, mean), max(min(high, sizes.clip(0).sum()), mean))
+    return Estimate.of(mean, min(low, mean), max(min(high, float(sizes.clip(0).sum())), mean))
 
 
 def rate_of(events: float, exposure: float) -> Estimate:

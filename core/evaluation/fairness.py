@@ -5,7 +5,7 @@ import numpy as np
 from ..base.arrays import Integers
 from ..base.values import Value
 from ..data.text import OTHER
-from .intervals import Z95, Estimate, share_of
+from .intervals import Z95, Count, Estimate, share_of
 from .metrics import Predictions
 
 SMALL_GROUP = 50
@@ -72,7 +72,7 @@ def audit(column: str, members: Integers, names: list[str], predictions: Predict
     return Audit(column=column, reference=names[best], groups=groups)
 
 
-def _rate_ratio(count: int, rows: int, other_count: int, other_rows: int) -> Estimate:
+def _rate_ratio(count: Count, rows: Count, other_count: Count, other_rows: Count) -> Estimate:
     """With Katz's interval on the log scale, and half a row added so that zero has one too."""
     if not other_count:
         return Estimate()

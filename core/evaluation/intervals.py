@@ -2,6 +2,7 @@
 
 import math
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from ..base.values import Value
 Z95 = 1.959964
 BLOCKS = 1_000
 DRAWS = 600
+type Count = float | np.integer[Any]
 
 
 class Estimate(Value):
@@ -22,15 +24,15 @@ class Estimate(Value):
     high: float | None = None
 
     @classmethod
-    def of(cls, value: float, low: float = math.nan, high: float = math.nan) -> "Estimate":
+    def of(cls, value: float, low: float = math.nan, high: float = math.nan) -> Estimate:
         return cls(value=finite(value), low=finite(low), high=finite(high))
 
     @classmethod
-    def normal(cls, value: float, error: float) -> "Estimate":
+    def normal(cls, value: float, error: float) -> Estimate:
         return cls.of(value, value - Z95 * error, value + Z95 * error)
 
     @classmethod
-    def from_draws(cls, draws: Floats) -> "Estimate":
+    def from_draws(cls, draws: Floats) -> Estimate:
         """The percentile interval of bootstrap figures, of which the first is the real sample's."""
         value, usable = draws[0], draws[1:][np.isfinite(draws[1:])]
         if not np.isfinite(value) or len(usable) < len(draws) / 2:
@@ -55,11 +57,11 @@ class Estimate(Value):
         return f"{self.value:{pattern}} ({self.low:{pattern}} to {self.high:{pattern}})"
 
 
-def share_of(count: float, total: float) -> Estimate:
+def share_of(count: Count, total: Count) -> Estimate:
     """A proportion with Wilson's interval, which stays sensible for small counts."""
     if not total:
         return Estimate()
-    share, pull = count / total, Z95**2 / total
+    share, pull = float(count / total), Z95**2 / float(total)
     centre = (share + pull / 2) / (1 + pull)
     reach = Z95 * np.sqrt(share * (1 - share) / total + pull / (4 * total)) / (1 + pull)
     return Estimate.of(

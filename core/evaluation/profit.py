@@ -37,7 +37,9 @@ def profit(predictions: Predictions, worth: Floats, bootstrap: Bootstrap) -> Pro
     passed, flagged = bootstrap.totals(predictions.decisions, 2, worth).T
     bands, count = score_bands(predictions.probabilities[:, 1], POINTS)
     running = bootstrap.totals(bands, count, worth).cumsum(axis=1)
-    rows, events = (np.bincount(bands, each, count).cumsum() for each in (None, predictions.labels))
+    rows, events = (
+        np.bincount(bands, each, count).cumsum(dtype=float) for each in (None, predictions.labels)
+    )
     passing = predictions.decisions == 0
     return Profit(
         at_cut_off=Estimate.from_draws(passed),

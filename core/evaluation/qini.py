@@ -26,14 +26,14 @@ class Ranking:
     end: Floats
 
     @classmethod
-    def of(cls, *fold_scores: Floats) -> "Ranking":
+    def of(cls, *fold_scores: Floats) -> Ranking:
         """Each fold is ranked on its own, since different models scored them."""
         folds = [cls.weighted(scores, np.ones(len(scores))) for scores in fold_scores]
         starts, ends = [fold.start for fold in folds], [fold.end for fold in folds]
         return cls(np.concatenate(starts), np.concatenate(ends))
 
     @classmethod
-    def weighted(cls, scores: Floats, weights: Floats) -> "Ranking":
+    def weighted(cls, scores: Floats, weights: Floats) -> Ranking:
         """Each row takes up as much of the queue as it weighs."""
         _, ties = np.unique(-scores, return_inverse=True)
         sizes, total = np.bincount(ties, weights), weights.sum()

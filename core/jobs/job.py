@@ -3,13 +3,12 @@
 import threading
 import time
 from collections.abc import Callable
-from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol
 
 from ..base.errors import UserError
 
 State = Literal["queued", "running", "done", "failed", "cancelled"]
 Call = tuple[Callable[..., Any], tuple[Any, ...]]
-T = TypeVar("T")
 
 
 class Progress(NamedTuple):
@@ -20,12 +19,12 @@ class Progress(NamedTuple):
 class Line(Protocol):
     """What a job needs from its queue."""
 
-    def place_of(self, job: "Job[Any]") -> int: ...
+    def place_of(self, job: Job[Any]) -> int: ...
 
-    def withdraw(self, job: "Job[Any]") -> None: ...
+    def withdraw(self, job: Job[Any]) -> None: ...
 
 
-class Job(Generic[T]):
+class Job[T]:
     """Safe to read from any thread. Nothing in it changes once it has finished."""
 
     def __init__(self, owner: str, call: Call, line: Line) -> None:

@@ -6,16 +6,13 @@ import threading
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar, TypeVarTuple
+from typing import Any
 
 from ..base.errors import UserError, counted
 from .failures import Failure
 from .job import Job
 from .supervision import Outcome, supervise
 from .worker import Worker
-
-T = TypeVar("T")
-Args = TypeVarTuple("Args")
 
 # Most needed first.
 WARM_MODULES = (
@@ -66,7 +63,7 @@ class JobQueue:
             if not self._idle and len(self._running) < self._workers and not self._closed:
                 self._idle.append(Worker(self._warm_modules))
 
-    def submit(self, owner: str, function: Callable[[*Args], T], *args: *Args) -> Job[T]:
+    def submit[*Args, T](self, owner: str, function: Callable[[*Args], T], *args: *Args) -> Job[T]:
         """Queue `function(*args)`, a module-level function, and return at once.
 
         The arguments are pickled later, when the job starts, so do not change them meanwhile.

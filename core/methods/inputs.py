@@ -50,7 +50,7 @@ def as_frame(rows: Any, names: list[str] | None = None) -> pd.DataFrame:
     return frame
 
 
-def _plain(column: "pd.Series[Any]") -> "pd.Series[Any]":
+def _plain(column: pd.Series[Any]) -> pd.Series[Any]:
     if isinstance(column.dtype, pd.SparseDtype):
         column = pd.Series(np.asarray(column), name=column.name)
     found = pd.api.types.infer_dtype(column)
@@ -84,7 +84,7 @@ def check_numeric(X: Any) -> None:
             raise UserError(f"The column “{name}” holds NaN or infinity; impute it first.")
 
 
-def one_for_each_row(values: Any, name: str, rows: int) -> "pd.Series[Any]":
+def one_for_each_row(values: Any, name: str, rows: int) -> pd.Series[Any]:
     """Values are matched to rows by position, whatever their index."""
     if not isinstance(values, pd.Series):
         array = np.asarray(values, dtype=object if isinstance(values, list | tuple) else None)

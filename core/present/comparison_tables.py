@@ -1,13 +1,13 @@
 """A comparison as sentences and rows of plain text."""
 
-from ..engine.comparison import AnyComparison, C, Cell, Comparison
+from ..engine.comparison import AnyComparison, Cell, Comparison
 from ..engine.pipeline import NO_SAMPLER
 from .tables import Rows, figure_text
 
 _ONLY_IF_ASKED = ("mcc", "g_mean")  # a leaderboard has room for four figures
 
 
-def simplest_of_the_best(comparison: Comparison[C], metric: str) -> C:
+def simplest_of_the_best[C: Cell](comparison: Comparison[C], metric: str) -> C:
     """Of the cells that cannot be told from the leader, the best of those with fewest steps."""
     ties = [cell for cell in comparison.ranked(metric) if cell.ties_for_the_lead(metric)]
     return min(ties, key=lambda cell: len(cell.pipeline.steps()))

@@ -27,7 +27,7 @@ def for_chart(text: object) -> str:
     return html.escape(str(text), quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
 
 
-def for_csv(cells: "pd.Series[str]", separator: str) -> "pd.Series[str]":
+def for_csv(cells: pd.Series[str], separator: str) -> pd.Series[str]:
     """Cells as they are written, with an apostrophe before whatever would run as a formula.
 
     A spreadsheet that expects the other separator ignores the quotes, and starts a new cell at

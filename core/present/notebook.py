@@ -11,7 +11,7 @@ WIDTH = 320  # of the bars' area
 
 
 def card(
-    finding: str, table: pd.DataFrame, title: str, bars: "pd.Series[float]", notes: Sequence[str]
+    finding: str, table: pd.DataFrame, title: str, bars: pd.Series[float], notes: Sequence[str]
 ) -> str:
     """The template escapes every text."""
     bars = bars.dropna().head(MOST_ROWS)

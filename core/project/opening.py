@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from ..base.errors import UserError, quoted
 from ..data.roles import ColumnRole, features
@@ -20,7 +20,6 @@ from .saved import Opened
 from .settings import SharedSettings
 from .time_settings import TimeSettings
 
-T = TypeVar("T")
 _NO_ROLE = ColumnRole(role="ignored", reason="It has no role in the recipe.")
 
 
@@ -100,7 +99,7 @@ def add_saved_model(project: Project, name: str, read: Table, opened: Opened) ->
     return f"{said} The question is now its own: {run.question.describe()}."
 
 
-def go_back_to(project: Project, runs: Runs[T], run: Run[T]) -> None:
+def go_back_to[T](project: Project, runs: Runs[T], run: Run[T]) -> None:
     """Ask the run's question again, of its own reading of the file, and put it in use."""
     if run.question.reading != project.reading:
         # A saved model's own table was read to suit it, and so is not the project's.

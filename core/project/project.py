@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import pandas as pd
 
@@ -45,7 +45,6 @@ from .time_settings import TimeSettings
 from .view import View
 from .work import Errand, Work
 
-T = TypeVar("T")
 MOST_REMEMBERED = 40
 
 
@@ -111,7 +110,7 @@ class Project:
         self._table, self._reading = table, Reading.of(table)
         self._worked_out: dict[Hashable, Any] = {}
 
-    def remembered(self, key: Hashable, work: Callable[[], T]) -> T:
+    def remembered[T](self, key: Hashable, work: Callable[[], T]) -> T:
         """What `work` gives, worked out once for this reading of the table."""
         known = self._worked_out
         found: T = known.pop(key) if key in known else work()
@@ -331,11 +330,11 @@ class Project:
         grids = (self.selector_grids, self.model_grids, self.uplift_grids)
         return [runs.history for runs in (*self.models, *grids)]
 
-    def _under_target(self, history: History[T], recipe: Callable[[], Recipe]) -> Runs[T]:
+    def _under_target[T](self, history: History[T], recipe: Callable[[], Recipe]) -> Runs[T]:
         question = Question.of(self.reading, [self.risk.target], self.risk.time.scope)
         return Runs(history, question, self.table, recipe)
 
-    def _under_treatment(self, history: History[T], recipe: Callable[[], Recipe]) -> Runs[T]:
+    def _under_treatment[T](self, history: History[T], recipe: Callable[[], Recipe]) -> Runs[T]:
         question = Question.of(self.reading, [self.uplift.outcome, self.uplift.treatment])
         return Runs(history, question, self.table, recipe)
 
@@ -369,7 +368,7 @@ class Project:
         revised = with_decisions(run.result, run.table, task)
         self._risk_models.revise(run, revised, revised.recipe)
 
-    def _check_own(self, run: Run[T], runs: Runs[T]) -> None:
+    def _check_own[T](self, run: Run[T], runs: Runs[T]) -> None:
         if not runs.holds(run):
             raise UserError(f"“{run.name}” does not answer this file's question; run it again.")
 

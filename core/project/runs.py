@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import Generic, Literal, TypeVar
+from typing import Literal
 
 from ..base.errors import UserError
 from ..data.table import Table
@@ -13,8 +13,6 @@ from ..engine.result import Explanation
 from .question import Question
 from .work import Work
 
-T = TypeVar("T")
-T_co = TypeVar("T_co", covariant=True)
 Origin = Literal["finished", "cut short", "saved"]
 MOST_RUNS = 8
 LONGEST_NAME = 60
@@ -23,15 +21,15 @@ tick = count(1).__next__
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Named(Generic[T_co]):
+class Named[T]:
     number: int
     name: str
-    result: T_co
+    result: T
     chosen_at: int  # the one that was chosen last is in use
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Run(Named[T_co]):
+class Run[T](Named[T]):
     question: Question
     table: Table  # for a saved model, read as its training file was
     recipe: Recipe
@@ -40,7 +38,7 @@ class Run(Named[T_co]):
 
 
 @dataclass(frozen=True, eq=False)
-class Attempt(Generic[T]):
+class Attempt[T]:
     question: Question
     table: Table
     recipe: Recipe
@@ -56,7 +54,7 @@ def unique_name(wanted: str, taken: Collection[str]) -> str:
     return next(name for name in names if name not in taken)
 
 
-class History(Generic[T]):
+class History[T]:
     """Every run of one sort in a project, whatever its question, and the latest attempt at one.
 
     `kept_of` gives what is worth keeping of work that has ended, finished or not.
@@ -170,7 +168,7 @@ class History(Generic[T]):
 
 
 @dataclass(frozen=True, eq=False)
-class Runs(Generic[T]):
+class Runs[T]:
     """A history as it is seen under one question."""
 
     history: History[T]

@@ -1,23 +1,19 @@
 """Background work, as far as a project needs to know it."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Protocol
 
 from ..base.errors import UserError
 
-Q = TypeVar("Q")
-T = TypeVar("T")
-T_co = TypeVar("T_co", covariant=True)
 
-
-class Work(Protocol[T_co]):
+class Work[T](Protocol):
     """Nothing in it changes once it has finished. With no result and no error, it was cancelled."""
 
     @property
     def finished(self) -> bool: ...
 
     @property
-    def result(self) -> T_co | None: ...
+    def result(self) -> T | None: ...
 
     @property
     def error(self) -> UserError | None: ...
@@ -37,7 +33,7 @@ class Work(Protocol[T_co]):
     def cancel(self) -> None: ...
 
 
-class Errand(Generic[Q, T]):
+class Errand[Q, T]:
     """One piece of work at a time, whose answer is given only for the request that it was for."""
 
     def __init__(self) -> None:

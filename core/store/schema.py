@@ -125,7 +125,7 @@ class Record:
             name: key if isinstance(key, Key) else Key(key) for name, key in keys.items()
         }
 
-    def extended(self, build: Any, plain: str = "", /, **keys: Codec | Key) -> "Record":
+    def extended(self, build: Any, plain: str = "", /, **keys: Codec | Key) -> Record:
         """The record of a subclass."""
         return Record(build, plain, **(self.keys | keys))
 

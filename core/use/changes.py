@@ -117,7 +117,7 @@ class _Search:
         return moves
 
 
-def _moves(plan: Plan, now: Any, column: "pd.Series[Any]", limit: Limit) -> list[Move]:
+def _moves(plan: Plan, now: Any, column: pd.Series[Any], limit: Limit) -> list[Move]:
     """Least effort first. Filling a blank in, or blanking a value, is never advice."""
     if limit == "locked" or now is None:
         return []
@@ -131,7 +131,9 @@ def _moves(plan: Plan, now: Any, column: "pd.Series[Any]", limit: Limit) -> list
     wanted = np.array([now, *allowed], ordered.dtype)
     start, *places = (ordered.searchsorted(wanted) + ordered.searchsorted(wanted, "right")) / 2
     efforts = [abs(place - start) / len(ordered) for place in places]
-    return sorted(map(partial(Move, plan.name), allowed, efforts), key=lambda move: move.effort)
+    return sorted(
+        map(partial(Move, plan.name), allowed, efforts, strict=True), key=lambda move: move.effort
+    )
 
 
 def _useful(moves: list[Move], gains: Floats) -> list[list[Move]]:

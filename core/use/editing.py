@@ -72,7 +72,7 @@ def out_of_range(model: RiskModel, values: Values) -> list[str]:
 
 
 def sweep(
-    model: RiskModel, values: Values, plan: Plan, column: "pd.Series[Any]", label: int
+    model: RiskModel, values: Values, plan: Plan, column: pd.Series[Any], label: int
 ) -> tuple[list[Any], Floats]:
     """The case's probability as one column runs over the values that the table holds."""
     points: list[Any]
@@ -87,7 +87,7 @@ def sweep(
     return points, model.probabilities(changed)[:, label]
 
 
-def ordered_sample(column: "pd.Series[Any]") -> NDArray[Any]:
+def ordered_sample(column: pd.Series[Any]) -> NDArray[Any]:
     """Up to 20,000 of a column's numbers or dates, sorted and without blanks."""
     values = column.to_numpy()[:: len(column) // 20_000 + 1]
     return np.sort(values[~np.isnan(values)])

@@ -119,7 +119,7 @@ def _line(name: str, risks: Floats, doubt: float, costs: Floats | None) -> Line:
     return Line(name, len(risks), expected(risks, doubt), cost)
 
 
-def _bands(values: "pd.Series[Any]") -> tuple[Integers, list[str]]:
+def _bands(values: pd.Series[Any]) -> tuple[Integers, list[str]]:
     """Every category by itself, however many there are."""
     if values.dtype.kind in "fM":
         return banded(values, NUMBER_GROUPS)

@@ -26,7 +26,7 @@ class Shock(Value):
     kind: Literal["percent", "add", "set"]
     amount: float | str
 
-    def applied_to(self, column: "pd.Series[Any]") -> "pd.Series[Any]":
+    def applied_to(self, column: pd.Series[Any]) -> pd.Series[Any]:
         """Blank numbers stay blank unless they are set."""
         if isinstance(self.amount, str):
             return pd.Series(
@@ -75,7 +75,7 @@ class Scenario(Value):
         return f"{', '.join(shock.describe() for shock in self.shocks)}, {where}"
 
     @property
-    def book(self) -> "Book":
+    def book(self) -> Book:
         return Book(segment=self.segment, exposure=self.exposure)
 
     def fits(self, model: RiskModel, table: Table, cases: pd.DataFrame) -> bool:
@@ -158,7 +158,7 @@ def _response(
     )
 
 
-def segment_names(column: "pd.Series[Any]") -> list[str]:
+def segment_names(column: pd.Series[Any]) -> list[str]:
     bands, names = banded(column, SEGMENTS)
     return [names[band] for band in np.unique(bands)]
 

@@ -3,17 +3,14 @@
 import threading
 import time
 from collections.abc import Callable
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 
 class Closable(Protocol):
     def close(self) -> None: ...
 
 
-T = TypeVar("T", bound=Closable)
-
-
-class IdleStore(Generic[T]):
+class IdleStore[T: Closable]:
     """One value per key, made on first use and closed when it is dropped."""
 
     def __init__(self, create: Callable[[], T], clock: Callable[[], float] = time.time) -> None:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from risklift.core.engine.comparison import C, Comparison
+from risklift.core.engine.comparison import Cell, Comparison
 from risklift.core.present.comparison_tables import failures
 from risklift.core.present.escaping import for_markdown
 from risklift.core.project.runs import Run, Runs
@@ -11,7 +11,7 @@ from .in_use import introduce
 from .runs import pick_run
 
 
-def shown_comparison(runs: Runs[Comparison[C]]) -> Run[Comparison[C]] | None:
+def shown_comparison[C: Cell](runs: Runs[Comparison[C]]) -> Run[Comparison[C]] | None:
     """None while another is running, or if it has nothing to rank."""
     if runs.is_running or not (run := pick_run(runs, "Comparison")):
         return None

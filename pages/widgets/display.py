@@ -23,7 +23,7 @@ def answer(sentence: str) -> None:
     st.container(key="answer").markdown(for_markdown(sentence))
 
 
-def chart(figure: "Figure", title: str = "", caption: str = "", owner: str = "") -> None:
+def chart(figure: Figure, title: str = "", caption: str = "", owner: str = "") -> None:
     """Two charts on one page must differ in title, caption or `owner`, which make up the key."""
     from risklift.core.present.figures.style import CONFIG
 

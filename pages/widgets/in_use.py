@@ -1,6 +1,6 @@
 """The run that a page shows: its name, and whatever must be known about it."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -16,10 +16,8 @@ from .opening import offer_saved_models
 from .runs import other_questions
 from .work import watch_runs
 
-T = TypeVar("T")
 
-
-def introduce(runs: Runs[T], run: Run[T], noun: str = "Model in use") -> None:
+def introduce[T](runs: Runs[T], run: Run[T], noun: str = "Model in use") -> None:
     said = f"{noun}: **{for_markdown(run.name)}**"
     if run.origin == "saved":
         result: Any = run.result
@@ -51,7 +49,7 @@ def uplift_model(project: Project) -> Run[UpliftResult]:
     return _needed(project, runs, "uplift", "Train an uplift model first.", "Uplift")
 
 
-def _needed(project: Project, runs: Runs[T], kind: str, advice: str, page: str) -> Run[T]:
+def _needed[T](project: Project, runs: Runs[T], kind: str, advice: str, page: str) -> Run[T]:
     attempt, run = runs.attempt, runs.in_use
     if run is None and attempt and isinstance(attempt.work.error, ChecklistNeededError):
         display.needs("The model is waiting for your answers to a checklist.", page.lower(), page)

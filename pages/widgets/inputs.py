@@ -5,7 +5,7 @@ Each takes the value that is held now and gives back the one that the user wants
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date
-from typing import Any, NoReturn, TypeVar, cast
+from typing import Any, NoReturn, cast
 
 import streamlit as st
 
@@ -15,7 +15,6 @@ from risklift.core.project.project import Project
 from risklift.core.project.view import Tabs
 from risklift.pages.server.visitors import current_workspace
 
-T = TypeVar("T")
 _SCOPE, _DRAWN = "_scope", "_drawn"
 _UNKNOWN = "\0unknown"
 
@@ -29,7 +28,7 @@ def scoped(key: str) -> str:
     return f"{key} on {st.session_state.get(_SCOPE)}"
 
 
-def held(widget: Callable[..., Any], label: str, key: str, value: T, **options: Any) -> T:
+def held[T](widget: Callable[..., Any], label: str, key: str, value: T, **options: Any) -> T:
     """The widget keeps what the user gave it, unless the held value has since been changed."""
     state, key = st.session_state, scoped(key)
     drawn = state.setdefault(_DRAWN, {})
@@ -49,7 +48,7 @@ def redraw() -> NoReturn:
     st.rerun()
 
 
-def one_of(label: str, key: str, value: T, options: Collection[T], **more: Any) -> T:
+def one_of[T](label: str, key: str, value: T, options: Collection[T], **more: Any) -> T:
     """A mapping's values are shown for its keys. Options are plain text, so need no escaping."""
     if isinstance(options, Mapping):
         more["format_func"] = options.__getitem__
@@ -62,7 +61,7 @@ def one_of(label: str, key: str, value: T, options: Collection[T], **more: Any) 
     return cast("T", held(st.selectbox, label, key, chosen, options=listed, **more))
 
 
-def some_of(
+def some_of[T](
     label: str, key: str, value: Iterable[T], options: Collection[T], **more: Any
 ) -> tuple[T, ...]:
     if isinstance(options, Mapping):
@@ -77,11 +76,11 @@ def _with_texts(key: str, options: Iterable[object]) -> str:
     return f"{key} {hash(tuple(options.values() if isinstance(options, Mapping) else options))}"
 
 
-def number(label: str, key: str, value: T, low: Any = None, high: Any = None, **more: Any) -> T:
+def number[T](label: str, key: str, value: T, low: Any = None, high: Any = None, **more: Any) -> T:
     return held(st.number_input, label, key, value, min_value=low, max_value=high, **more)
 
 
-def one_or_usual(
+def one_or_usual[T](
     label: str, key: str, value: T | None, usual: T, options: Collection[T], **more: Any
 ) -> tuple[T, T | None]:
     """The pick, and what to hold: None for the usual one, so that it can move with the results."""

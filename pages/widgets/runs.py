@@ -1,6 +1,6 @@
 """A project's runs side by side, to be renamed, put in use or removed."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -15,8 +15,6 @@ from . import display
 from .buttons import button
 from .downloads import model_downloads
 from .inputs import one_of, redraw, text
-
-T = TypeVar("T")
 
 
 def show_runs(project: Project, runs: Runs[Any], with_answer: bool = True) -> None:
@@ -62,7 +60,7 @@ def show_runs(project: Project, runs: Runs[Any], with_answer: bool = True) -> No
     other_questions(project, runs)
 
 
-def pick_run(runs: Runs[T], label: str) -> Run[T] | None:
+def pick_run[T](runs: Runs[T], label: str) -> Run[T] | None:
     """The run in use, with a choice if there are several."""
     run, listed = runs.in_use, {one.number: one for one in runs.listed}
     if run is None or len(listed) < 2:
@@ -75,7 +73,7 @@ def pick_run(runs: Runs[T], label: str) -> Run[T] | None:
     return chosen
 
 
-def other_questions(project: Project, runs: Runs[T]) -> None:
+def other_questions[T](project: Project, runs: Runs[T]) -> None:
     """Runs that cannot be shown here are named, and their question can be asked again."""
     if not (others := runs.elsewhere):
         return

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -18,11 +18,10 @@ from risklift.pages.server.visitors import current_workspace, job_queue
 
 from .buttons import button
 
-T = TypeVar("T")
 Live = Callable[[Mapping[str, Any]], None]
 
 
-def submit(call: Callable[..., T], *arguments: Any) -> Work[T]:
+def submit[T](call: Callable[..., T], *arguments: Any) -> Work[T]:
     return job_queue().submit(current_workspace().owner, call, *arguments)
 
 

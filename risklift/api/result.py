@@ -84,7 +84,7 @@ class Result:
     def __init__(
         self,
         result: engine.Result,
-        row_labels: "pd.Index[Any] | None" = None,
+        row_labels: pd.Index[Any] | None = None,
         inputs: Sequence[FilePath] = (),
     ) -> None:
         self._result, self._row_labels = result, row_labels
@@ -231,7 +231,7 @@ class Result:
                 write_whole(as_path(out), [forecast_workbook(result, found, column)])
             return line_frame(found.by(column) if column else [found.total()], column or "group")
 
-    def shap(self, data: Data, **reading: Unpack[Reading]) -> "shap.Explanation":
+    def shap(self, data: Data, **reading: Unpack[Reading]) -> shap.Explanation:
         """Share each row's score out among its columns.
 
         Parameters
@@ -356,11 +356,11 @@ class Result:
         return f"{self.method}. {self.finding}"
 
 
-def row_labels(table: Table) -> "pd.Index[Any]":
+def row_labels(table: Table) -> pd.Index[Any]:
     return (table.source if isinstance(table.source, pd.DataFrame) else table.frame).index
 
 
-def _as_numbers(column: "pd.Series[Any]") -> Any:
+def _as_numbers(column: pd.Series[Any]) -> Any:
     """Some of shap's plots take only numbers, so a category gives its codes."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         return column.cat.codes.where(column.notna())

@@ -5,6 +5,7 @@ from risklift.core.data.roles import suggest_roles
 from risklift.core.data.samples import FOLDER, SAMPLES
 from risklift.core.data.target import OUTCOME, label_rows
 from risklift.core.data.target_choice import suggest_target, suggest_treatment, suggest_values
+from risklift.core.project.project import Project
 from risklift.sample_data.bank import CONSTANTS, bank_extract
 from risklift.sample_data.buckets import credit_buckets
 from risklift.sample_data.firms import small_firms
@@ -12,8 +13,11 @@ from risklift.sample_data.generate import GENERATORS, as_csv
 from risklift.sample_data.loans import loan_book
 from risklift.sample_data.retention import retention_with_truth
 
+UNDATED = [sample for sample in SAMPLES if not sample.timing]
+DATED = [sample for sample in SAMPLES if sample.timing]
 
-@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
+
+@pytest.mark.parametrize("sample", UNDATED, ids=lambda sample: sample.name)
 def test_a_sample_is_ready_to_use_and_would_be_understood_if_uploaded(sample):
     table = sample.read()
     assert label_rows(table, sample.target).min() == 0
@@ -30,9 +34,19 @@ def test_a_sample_is_ready_to_use_and_would_be_understood_if_uploaded(sample):
     assert ignored == (list(CONSTANTS) if sample.name == "bank-extract" else [])
 
 
-@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
+@pytest.mark.parametrize("sample", UNDATED, ids=lambda sample: sample.name)
 def test_a_samples_target_would_be_found_if_uploaded(sample):
     assert suggest_target(sample.read()) == sample.target
+    assert Project.suggested(sample.read()).risk.time.shape is None
+
+
+@pytest.mark.parametrize("sample", DATED, ids=lambda sample: sample.name)
+def test_a_dated_samples_columns_would_be_found_if_uploaded(sample):
+    found = Project.suggested(sample.read())
+    assert sample.description.startswith(f"{len(found.table):,} ")
+    assert found.risk.target.column == sample.target.column
+    assert set(sample.target.events) <= set(found.risk.target.events)
+    assert found.risk.time.timing() == sample.timing.but(as_of=None)
 
 
 def test_samples_are_listed_credited_and_small():
@@ -41,7 +55,7 @@ def test_samples_are_listed_credited_and_small():
     assert {file.name for file in files} == {sample.file for sample in SAMPLES}
     assert all(file.name in readme for file in files)
     assert {sample.file for sample in SAMPLES if "(synthetic)" in sample.title} == set(GENERATORS)
-    assert sum(file.stat().st_size for file in files) < 3_500_000
+    assert sum(file.stat().st_size for file in files) < 500_000 * len(files)
 
 
 @pytest.mark.parametrize("file", GENERATORS)

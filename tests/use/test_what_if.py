@@ -6,6 +6,7 @@ from risklift.core.data.reading.read import read_table
 from risklift.core.data.settings import ReadSettings
 from risklift.core.engine.result import Explanation
 from risklift.core.engine.run import run
+from risklift.core.tasks.risk.outlook import Outlook
 from risklift.core.tasks.risk.reasons import reasons
 from risklift.core.use import editing
 from risklift.core.use.cases import risky_row
@@ -70,17 +71,17 @@ def test_a_shock_is_the_same_as_scoring_the_changed_file(model):
         Scenario(name="squeeze", shocks=shocks, segment=("job", "nurse"), exposure=exposure),
         Scenario(name="clerks", shocks=(Shock(column="job", kind="set", amount="clerk"),)),
     ]
-    books = responses(model, FRAME, scenarios)
-    (base, squeeze), (_, clerks) = books[exposure], books[None]
+    outlook = Outlook(FRAME, model.probabilities(FRAME)[:, 1:], 0, 1, None, False)
+    books = responses(model, outlook, scenarios)
+    (base, squeeze), (_, clerks) = (books[one.book] for one in scenarios)
     assert clerks.loss is None
-    nurses = FRAME["job"] == "nurse"
-    changed = FRAME.assign(
-        debt=FRAME["debt"] + 5 * nurses, income=FRAME["income"] * (1 - 0.1 * nurses)
-    )
+    nurses = FRAME[FRAME["job"] == "nurse"]
+    changed = nurses.assign(debt=nurses["debt"] + 5, income=nurses["income"] * 0.9)
     risk = model.probabilities(changed)[:, 1]
     assert (squeeze.events, squeeze.loss) == pytest.approx(
         (risk.sum(), (risk * changed["income"]).sum() / 2)
     )
+    assert base.events == pytest.approx(model.probabilities(nurses)[:, 1].sum())
     assert squeeze.flagged == base.flagged + squeeze.newly_flagged - squeeze.newly_passed
     assert clerks.events == pytest.approx(
         model.probabilities(FRAME.assign(job="clerk"))[:, 1].sum()
@@ -103,7 +104,7 @@ def test_the_first_case_can_be_found_among_ids_that_end_in_point_zero_or_are_bla
     )
     # Risk rises with the row, so the 85th percentile of all rows has no ID.
     sample = Explanation(table.frame, np.arange(100.0).reshape(-1, 1, 1))
-    assert risky_row(sample, table, None) == 85
-    row = risky_row(sample, table, "loan_id")
+    assert risky_row(sample, table.frame, None) == 85
+    row = risky_row(sample, table.frame, "loan_id")
     assert case_name(table, "loan_id", row) == "1084.0"
     assert find_case(table, "loan_id", "1084.0") == row

@@ -45,7 +45,7 @@ def leaks_of_classes(
     return found
 
 
-def as_codes_or_numbers(column: "pd.Series[Any]") -> Floats:
+def as_codes_or_numbers(column: pd.Series[Any]) -> Floats:
     """Numbers as they are, dates as days, categories as their codes; blanks as NaN."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes = column.cat.codes.to_numpy()

@@ -11,7 +11,7 @@ from .spelling import fold, natural_key, tidy
 from .vocabulary import Vocabulary
 
 
-def as_categories(name: str, vocabulary: Vocabulary) -> "pd.Categorical[str]":
+def as_categories(name: str, vocabulary: Vocabulary) -> pd.Categorical[str]:
     """Each level takes its commonest spelling, and the levels are in natural order."""
     texts = [tidy(text or "") for text in vocabulary.texts.to_pylist()]
     keys = [fold(text) for text in texts]

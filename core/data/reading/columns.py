@@ -24,7 +24,7 @@ from .sentinels import stand_in_dates, suspected_codes
 from .spelling import number_label
 from .vocabulary import Vocabulary
 
-Read = tuple["pd.Series[Any]", Column]
+type Read = tuple[pd.Series[Any], Column]
 
 
 def text_column(name: str, kind: Kind, vocabulary: Vocabulary) -> Read:
@@ -109,7 +109,7 @@ def is_constant(column: Column) -> bool:
     return column.distinct == 0 or (column.distinct == 1 and not column.missing)
 
 
-def as_constant(values: "pd.Series[Any]") -> "pd.Series[Any]":
+def as_constant(values: pd.Series[Any]) -> pd.Series[Any]:
     levels = [
         number_label(value) if isinstance(value, float) else str(value).removesuffix(" 00:00:00")
         for value in values[:1].dropna()

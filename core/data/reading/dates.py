@@ -45,7 +45,7 @@ def parse_dates(texts: pa.Array) -> Readings:
 
     days, times, halves = pc.extract_regex(rest, _DAY_AND_TIME).flatten()
     clock = _parsed(pc.binary_join_element_wise(times, halves, ""), _TIMES)
-    time_of_day = np.where(np.isnat(clock), np.timedelta64(0), clock - clock.astype("M8[D]"))
+    time_of_day = np.where(np.isnat(clock), np.timedelta64(0, "us"), clock - clock.astype("M8[D]"))
     days = days.dictionary_encode()
     spaced = days.dictionary
     for pattern, replacement in (

@@ -41,7 +41,7 @@ def cells_digest(columns: list[TypedColumn]) -> str:
     return digest.hexdigest()
 
 
-def _repeated_key(frame: pd.DataFrame) -> "pd.Index[Any] | None":
+def _repeated_key(frame: pd.DataFrame) -> pd.Index[Any] | None:
     """An ID that was made the index must still keep one person's rows on one side of a split."""
     levels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
     named = [
@@ -54,7 +54,7 @@ def _repeated_key(frame: pd.DataFrame) -> "pd.Index[Any] | None":
     return None if key is None or key.is_unique or key.name in frame.columns else key
 
 
-def _column(name: str, values: "pd.Series[Any]") -> TypedColumn:
+def _column(name: str, values: pd.Series[Any]) -> TypedColumn:
     if isinstance(values.dtype, pd.SparseDtype):
         values = values.astype(values.dtype.subtype)
     held = types.infer_dtype(values)
@@ -75,14 +75,14 @@ def _column(name: str, values: "pd.Series[Any]") -> TypedColumn:
     return TypedColumn(name, _texts(values), False, kind, is_text=held == "string")
 
 
-def _digits(numbers: "pd.Series[Any]") -> pa.ChunkedArray:
+def _digits(numbers: pd.Series[Any]) -> pa.ChunkedArray:
     """Arrow writes the shortest text that reads back as the same number."""
     codes, distinct = numbers.factorize(use_na_sentinel=False)  # writing is slow, and most repeat
     texts = pa.array(pd.Series(distinct)).cast(pa.string())
     return pa.chunked_array([texts.fill_null("").take(codes)])
 
 
-def _texts(values: "pd.Series[Any]") -> pa.ChunkedArray:
+def _texts(values: pd.Series[Any]) -> pa.ChunkedArray:
     if isinstance(values.dtype, pd.StringDtype):
         return pa.chunked_array(pa.array(values).cast(pa.string())).fill_null("")
     if values.dtype.kind in "OSV" and not isinstance(values.dtype, pd.CategoricalDtype):

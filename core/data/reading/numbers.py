@@ -45,7 +45,7 @@ def _plain(texts: pa.Array) -> Readings:
 
 def _floats(texts: pa.Array) -> Floats:
     values = pc.cast(texts, pa.float64()).to_numpy(zero_copy_only=False)
-    return np.where(np.isinf(values), np.nan, values)
+    return np.asarray(np.where(np.isinf(values), np.nan, values))
 
 
 def _undressed(texts: pa.Array) -> tuple[pa.Array, bool]:

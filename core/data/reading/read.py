@@ -99,7 +99,7 @@ def read_table(
 
 
 def _show_guessed_letters(
-    encoding: str | None, names: Sequence[str], columns: Iterable["pd.Series[Any]"]
+    encoding: str | None, names: Sequence[str], columns: Iterable[pd.Series[Any]]
 ) -> None:
     """Older encodings cannot be told apart for sure, but the user can tell at a glance."""
     if encoding is None or encoding.lower().startswith(("ascii", "utf")):

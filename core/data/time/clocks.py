@@ -23,7 +23,7 @@ class Clocks(Value):
         return hash((self.served, *self.ages.items()))
 
     @classmethod
-    def of(cls, timing: Timing, timeline: Timeline, births: list[str]) -> "Clocks":
+    def of(cls, timing: Timing, timeline: Timeline, births: list[str]) -> Clocks:
         served = timing.duration or (timing.start and f"{MONTHS} since {timing.start}")
         if not served and not np.isnan(timeline.standing.served).all():
             served = timing.period

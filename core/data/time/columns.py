@@ -55,6 +55,12 @@ def duration_unit(name: str) -> tuple[str, float]:
 def periods_in(table: Table, name: str) -> tuple[Floats, str]:
     """When each row's period ends: in whole months if it is a date, a year or a quarter."""
     kind, column = table.columns[name].kind, table.frame[name]
+    if kind == "constant":  # a file of one period
+        column = column.astype("str")
+        if (numbers := pd.to_numeric(column, errors="coerce")).notna().any():
+            kind, column = "number", numbers
+        elif column.str.match(r"\d{4}-\d\d-\d\d").any():
+            kind, column = "date", pd.to_datetime(column)
     if kind == "date":
         return np.floor(months_of(column)) + 1, MONTHS
     if kind == "number":

@@ -18,19 +18,23 @@ from ..preparation import as_numbers
 from ..splits import sample_rows
 from .columns import grain_of
 from .timeline import Timeline
-from .timing import EVENT, LEFT_OUT, OTHER
+from .timing import EVENT, LEFT_OUT, OPEN, OTHER
 from .winding import Pace
 
 MOST_ROWS = 40_000
 FEWEST_ROWS = 30
-FALSE_ALARMS = 0.05  # over all the columns of a file
-# In standard deviations of the column, for one of the time served. Without dates, drift cannot be
-# told from a change in who started, so it takes more.
-LEAST_DRIFT, LEAST_DRIFT_UNDATED = 0.08, 0.15
+FALSE_ALARMS = 0.01  # over all the columns of a file
+# A drift's size is in standard deviations of the column, for one of the time served. It takes more
+# to set a column aside than to wind it back.
+TO_WIND, TO_SET_ASIDE = 0.08, 0.16
+# Without dates, drift cannot be told from a change in who started, and winding back such a change
+# would spoil every risk. So nothing is wound, and only a number that rises, as those that build
+# up with service do, is set aside at the usual size.
+TO_SET_ASIDE_UNDATED = 0.4
 STOPS_AT_EXIT = 0.8  # the share of a column's variance that time explains
 FEWEST_VALUES = 20  # with fewer, a value that is wound back is not one that the column could have
 MOST_LEVELS = 12
-EVENTS_A_BAND = 150
+MOST_BANDS = 12
 
 
 @dataclass(frozen=True)
@@ -64,9 +68,13 @@ class _Test:
     def __init__(self, timeline: Timeline, rows: Integers, columns: int) -> None:
         spells = timeline.spells.take(rows)
         self._served, self._columns = spells.recorded, columns
+        is_open = spells.kind == OPEN
         start = timeline.standing.recorded[rows] - self._served
         self._dated = timeline.as_of is not None
-        trend = [start - start.mean(), (start - start.mean()) ** 2] if self._dated else []
+        # Without dates, only the open rows show the slope, and only over their own times.
+        shown = self._served if self._dated else self._served[is_open]
+        self._reach = float(shown.std()) if len(shown) else 0.0
+        trend = _trends(start) if self._dated else []
         self._times = np.column_stack([self._served, *trend, np.ones(len(rows))])
         residuals = [
             _martingales(spells.entry, spells.stop, spells.kind == kind) for kind in (EVENT, OTHER)
@@ -74,12 +82,12 @@ class _Test:
         self._design = np.hstack([self._times, *residuals])
         self._solver = np.linalg.pinv(self._design)
 
-    def drift_of(self, column: "pd.Series[float]") -> Drift | None:
+    def drift_of(self, column: pd.Series[float]) -> Drift | None:
         if isinstance(column.dtype, pd.CategoricalDtype):
             codes = column.cat.codes.to_numpy()
             levels = pd.Series(codes).value_counts().index[:MOST_LEVELS]
             flags = (self._fit((codes == level).astype(float)) for level in levels)
-            return Drift(None) if any(self._moves(fit, len(levels)) for fit in flags) else None
+            return Drift(None) if any(self._shifts(fit, len(levels)) for fit in flags) else None
         values = as_numbers(column)
         known = values[~np.isnan(values)]
         if len(known) < FEWEST_ROWS:
@@ -92,23 +100,29 @@ class _Test:
         fit = fits[grows]
         if fits[False].explained > STOPS_AT_EXIT and abs(fits[False].size) > 0.5:
             return Drift(None, stops=True)
-        if not self._moves(fit):
-            blanks = len(known) < len(values) and self._moves(self._fit(np.isnan(values) * 1.0))
-            return Drift(None) if blanks else None
-        if len(np.unique(known)) < FEWEST_VALUES or self._moves(self._fit(abs(fit.residuals))):
+        if len(known) < len(values) and self._shifts(self._fit(np.isnan(values) * 1.0)):
+            return Drift(None)
+        count = len(np.unique(known))
+        if not self._dated or count < FEWEST_VALUES:
+            builds_up = count > 2 and fit.size > 0 and self._moves(fit, TO_SET_ASIDE)
+            return Drift(None) if builds_up or self._shifts(fit) else None
+        if not self._moves(fit, TO_WIND):
+            return None
+        if self._shifts(self._fit(abs(fit.residuals))):  # its spread drifts too
             return Drift(None)
         pace = Pace(rate=fit.served - fit.start, grows=grows, grain=grain_of(known))
-        return Drift(pace, Pace(rate=fit.start, grows=grows) if self._dated else None)
+        return Drift(pace, Pace(rate=fit.start, grows=grows))
 
-    def _moves(self, fit: _Fit, tests: int = 1) -> bool:
+    def _shifts(self, fit: _Fit, tests: int = 1) -> bool:
+        return self._moves(fit, TO_SET_ASIDE if self._dated else TO_SET_ASIDE_UNDATED, tests)
+
+    def _moves(self, fit: _Fit, size: float, tests: int = 1) -> bool:
         bar = -NormalDist().inv_cdf(FALSE_ALARMS / 2 / self._columns / tests)
-        return abs(fit.z) > bar and abs(fit.size) > (
-            LEAST_DRIFT if self._dated else LEAST_DRIFT_UNDATED
-        )
+        return abs(fit.z) > bar and abs(fit.size) > size
 
     def _fit(self, values: Floats) -> _Fit:
         known = ~np.isnan(values)
-        design, served = self._design[known], self._served[known]
+        design = self._design[known]
         solver = self._solver if known.all() else np.linalg.pinv(design)
         centred = values[known] - values[known].mean()
         slopes, spread = solver @ centred, centred.std() or 1
@@ -122,10 +136,17 @@ class _Test:
             served=float(slopes[0]),
             start=float(slopes[1]) if self._dated else 0,
             z=float(slopes[0] / (error or 1e-12)),
-            size=float(slopes[0] * served.std() / spread),
+            size=float(slopes[0] * self._reach / spread),
             explained=float(1 - (centred - by_time).var() / spread**2),
             residuals=residuals,
         )
+
+
+def _trends(start: Floats) -> list[Floats]:
+    """A line, and bends that are apart from it: who starts may change in any slow way."""
+    centred = start - start.mean()
+    powers = np.vander(centred / (centred.std() or 1), int(np.clip(len(start) ** 0.2, 3, 7)), True)
+    return [centred, *np.linalg.qr(powers).Q.T[2:]]
 
 
 def _martingales(entry: Floats, stop: Floats, ended: Flags) -> Floats:
@@ -135,12 +156,12 @@ def _martingales(entry: Floats, stop: Floats, ended: Flags) -> Floats:
         return np.zeros((len(stop), 0))
     at_risk = np.searchsorted(np.sort(entry), times) - np.searchsorted(np.sort(stop), times)
     hazard = np.append(0, np.cumsum(counts / np.maximum(at_risk, 1)))
-    count = int(np.clip(counts.sum() // EVENTS_A_BAND, 1, 12))
+    count = int(np.clip(np.sqrt(counts.sum()) / 4, 1, MOST_BANDS))
     edges = np.unique(np.quantile(stop[ended], np.arange(1, count) / count))
     lows, highs = np.append(0, edges), np.append(edges, np.inf)
 
     def until(time: Floats) -> Floats:
-        return hazard[np.searchsorted(times, time, side="right")]
+        return np.asarray(hazard[np.searchsorted(times, time, side="right")])
 
     inside = (stop[:, None] > lows) & (stop[:, None] <= highs) & ended[:, None]
     return np.asarray(inside - until(stop[:, None].clip(lows, highs)) + until(lows))

@@ -150,7 +150,7 @@ def _is_whole(table: Table, name: str) -> bool:
 
 def _periods_within(
     table: Table, key: str, periods: Sequence[str]
-) -> Iterator[tuple[str, tuple[bool, float, bool]]]:
+) -> Iterator[tuple[str, tuple[float, ...]]]:
     """Judged on a few people's rows, since most pairs of columns fail at once."""
     each = len(table) / table.columns[key].distinct
     periods = [name for name in periods if name != key and table.columns[name].distinct >= each]
@@ -170,10 +170,19 @@ def _periods_within(
             continue
         panel = Panel.of(few, key, name)
         gaps = np.diff(panel.period_of(panel.recorded))[~panel.is_first[1:]]
-        if len(gaps) >= FEWEST_PEOPLE and (np.isin(gaps, (0, panel.step)).mean() >= NEARLY_ALL):
+        if table.columns[name].kind == "date" and 2 * (gaps == 0).sum() > len(
+            gaps
+        ):  # weekly, perhaps
+            gaps = np.diff(few.frame[name].to_numpy()[panel.rows])[~panel.is_first[1:]]
+        usual = np.unique(gaps, return_counts=True)[1].max(initial=0)
+        if len(gaps) >= FEWEST_PEOPLE and usual >= NEARLY_ALL * len(gaps):
             # Ages rise evenly too, but people do not share their first or their last.
             shared = max(
                 (panel.recorded[panel.is_last] == np.nanmax(times)).mean(),
                 (panel.recorded[panel.is_first] == np.nanmin(times)).mean(),
             )
-            yield name, (unit == MONTHS, round(shared, 1), table.columns[name].kind == "date")
+            # A column that is merely fixed for each person is shared by some, or changes.
+            alone = 1 - table.frame.duplicated([key, name]).mean()
+            own, dated = table.columns[key], table.columns[name].kind == "date"
+            as_key = (own.kind == "id", round(alone, 3), -own.distinct)
+            yield name, (unit == MONTHS, *as_key, round(shared, 1), dated)

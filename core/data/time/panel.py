@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ...base.arrays import Flags, Floats, Integers
 from ...base.errors import UserError
@@ -32,7 +33,7 @@ class Panel:
     origin: float  # the end of one period
 
     @classmethod
-    def of(cls, table: Table, key: str, period: str) -> "Panel":
+    def of(cls, table: Table, key: str, period: str) -> Panel:
         person, (times, unit) = table.frame[key].factorize()[0], periods_in(table, period)
         rows = np.flatnonzero((person >= 0) & ~np.isnan(times))
         rows = rows[
@@ -75,7 +76,7 @@ class Panel:
         several = ~(self.is_first & self.is_last)
         return bool(ended[several & self.is_first].sum() > ended[several & self.is_last].sum() / 2)
 
-    def spread(self, values: Floats, size: int, blank: float) -> Floats:
+    def spread[T: np.generic](self, values: NDArray[T], size: int, blank: float) -> NDArray[T]:
         """In the table's order."""
         whole = np.full(size, blank, dtype=values.dtype)
         whole[self.rows] = values
@@ -118,7 +119,7 @@ def timeline_by_periods(table: Table, target: Target, timing: Timing) -> Timelin
         as_of = min(as_of, float(panel.period_of(np.array(month_at(timing.as_of) // 1 + 2))) - step)
 
     def rows(flags: Flags) -> Flags:
-        return panel.spread(flags.astype(float), size, 0) > 0
+        return panel.spread(flags, size, False)
 
     tell(~rows(time == time), f"had no “{timing.id}” or no “{timing.period}”: left out")
     tell(rows(time > as_of), "came after the last whole period or the as-of date: left out")
@@ -156,7 +157,7 @@ def timeline_by_periods(table: Table, target: Target, timing: Timing) -> Timelin
     if panel.counts_age:
         watched = np.append(np.nan, potential_follow_up(stop[first], kind[first]))[first.cumsum()]
     spells = Spells(
-        kind=panel.spread(np.where(used, kind, LEFT_OUT), size, LEFT_OUT).astype(int),
+        kind=panel.spread(np.where(used, kind, LEFT_OUT), size, LEFT_OUT),
         entry=np.zeros(size),
         stop=panel.spread(stop - time, size, np.nan),
         watched=panel.spread(watched - time, size, np.nan),

@@ -47,8 +47,9 @@ def counted_since(
             since = line
             break
     note(
-        f"Starts go back to {day_at(start.min())} but exits only to {day_at(since)}, so earlier "
-        "ones seem to have been purged; everyone counts only from that day (--since sets another)."
+        f"Starts go back to {day_at(float(start.min()))} but exits only to {day_at(since)}, so "
+        "earlier ones seem to have been purged; everyone counts only from that day (--since sets "
+        "another)."
     )
     return since
 

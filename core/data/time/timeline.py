@@ -43,7 +43,8 @@ def timeline_by_dates(table: Table, target: Target, timing: Timing) -> Timeline:
     if not (start <= as_of).any():
         raise UserError(f"No “{timing.start}” lies before the as-of date; choose a later day.")
     found = standing_by_dates(table, target, timing, as_of)
-    if (found.state == LEFT_OUT).sum() > MOST_LEFT_OUT * (found.state != OPEN).sum():
+    exits = found.state[(found.state != OPEN) & ~np.isnan(start)]
+    if (exits == LEFT_OUT).sum() > MOST_LEFT_OUT * len(exits):
         raise UserError(
             f"Most exits have no “{timing.end}”, or one before “{timing.start}”; check that those "
             "are the end and the start."

@@ -13,7 +13,7 @@ from .timing import EVENT, LEFT_OUT
 from .winding import Pace, wound
 
 MOST_WINDOWS = 100_000
-SLACK = 0.02  # of the horizon, by which a window may fall short
+SLACK = 0.02  # of the horizon, by which a window may reach back before a purge
 FROM_THE_START = -1
 
 
@@ -76,7 +76,7 @@ def placed(
 ) -> tuple[Integers, Integers, Floats]:
     """Each window's case, how many horizons ago it closed, and when it opens."""
     span = (spells.watched - spells.entry) / horizon
-    slack = SLACK if not spells.by_period else 1e-9
+    slack = np.where(spells.entry > 0, SLACK, spells.leeway / horizon)
     whole = np.floor(span + slack).astype(int)
     fits_exactly = np.abs(span - whole) <= slack
     newest = np.floor((spells.watched - spells.stop + spells.leeway) / horizon).astype(int)

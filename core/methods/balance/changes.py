@@ -24,7 +24,7 @@ class BalanceCounts(Value):
     weights: list[float] | None = None  # of one row of each class, if rows were weighted
 
     @classmethod
-    def of(cls, y: Integers, balanced: Batch, test: Integers) -> "BalanceCounts":
+    def of(cls, y: Integers, balanced: Batch, test: Integers) -> BalanceCounts:
         before, after, tested = (
             np.bincount(labels, minlength=y.max() + 1) for labels in (y, balanced.y, test)
         )
@@ -47,7 +47,7 @@ class BalancePicture:
     variance_share: float
 
     @classmethod
-    def of(cls, X: Floats, y: Integers, balanced: Batch, seed: int) -> "BalancePicture":
+    def of(cls, X: Floats, y: Integers, balanced: Batch, seed: int) -> BalancePicture:
         before, after = _identities(X, y), _identities(balanced.X, balanced.y)
         dropped: Flags = ~before.isin(after)
         made = np.flatnonzero(~after.isin(before))

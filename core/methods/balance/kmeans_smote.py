@@ -48,7 +48,9 @@ class KMeansSmote(OverSampler):
         smote = _SteadyKMeansSMOTE(
             sampling_strategy={1: len(parents) + count},
             k_neighbors=neighbours,
-            kmeans_estimator=_KnownClusters(np.append(homes[parents], -1), int(homes.max()) + 1),
+            kmeans_estimator=_KnownClusters(
+                np.append(homes[parents].astype(int), -1), int(homes.max()) + 1
+            ),
             cluster_balance_threshold=0.0,
             random_state=self._seed,
         )
@@ -86,7 +88,7 @@ class _KnownClusters(BaseEstimator):
         self.labels = labels
         self.n_clusters = n_clusters
 
-    def fit(self, X: Floats) -> "_KnownClusters":
+    def fit(self, X: Floats) -> _KnownClusters:
         return self
 
     def predict(self, X: Floats) -> Integers:

@@ -24,12 +24,12 @@ class Basis:
     shapes: Floats  # knots × shapes
 
     @classmethod
-    def of_flag(cls, place: int, values: Floats) -> "Basis":
+    def of_flag(cls, place: int, values: Floats) -> Basis:
         knots = np.array([0.0, 1.0])
         return cls(place, knots, (knots - values.mean(dtype=float))[:, None])
 
     @classmethod
-    def of_number(cls, place: int, values: Floats, count: int, is_time: bool = False) -> "Basis":
+    def of_number(cls, place: int, values: Floats, count: int, is_time: bool = False) -> Basis:
         values = values[:: len(values) // ROWS_FOR_KNOTS + 1].astype(float)
         shares = np.concatenate(
             [[TAIL, 0.005], np.linspace(0.015, 0.985, KNOTS), [0.995, 1 - TAIL]]
@@ -40,13 +40,11 @@ class Basis:
         # Inputs come with their tails squeezed, which would bend an effect that is straight.
         own = LINEAR_REACH * np.sinh(knots / LINEAR_REACH)
         line = own if not is_time and np.abs(own).max() < LIGHT_TAILS else knots
-        weights = np.bincount(
-            np.searchsorted((knots[1:] + knots[:-1]) / 2, values), None, len(knots)
-        )
-        weights = (weights + 0.5) / (weights + 0.5).sum()
+        sizes = np.bincount(np.searchsorted((knots[1:] + knots[:-1]) / 2, values), None, len(knots))
+        weights = (sizes + 0.5) / (sizes + 0.5).sum()
         line = line - weights @ line
         line /= np.sqrt(weights @ line**2)
-        return cls(place, knots, np.column_stack([line, _bends(line, weights, count)]))
+        return cls(place, knots, np.c_[line, _bends(line, weights, count)])
 
     @property
     def count(self) -> int:

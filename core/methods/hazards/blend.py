@@ -41,7 +41,7 @@ def fit_hazard(
     if not boosted_on_time:
         X = np.column_stack([X[:, :-1], np.zeros(len(X), X.dtype)])
     booster = _Booster(X, is_exit, start, exits, dispersion, seed)
-    folds = np.random.default_rng(seed).integers(FOLDS, size=people.max() + 1)[people]
+    folds = np.random.default_rng(seed).integers(FOLDS, size=int(people.max()) + 1)[people]
     tried = [folds == fold for fold in range(min(FOLDS * EXITS_TO_VALIDATE // exits + 1, FOLDS))]
     trials = [booster.trial(held_out) for held_out in tried]
     rows = np.concatenate([np.flatnonzero(held_out) for held_out in tried])

@@ -17,7 +17,7 @@ class Curve:
     values: Floats
 
     @classmethod
-    def sum_of(cls, curves: Sequence["Curve"]) -> "Curve":
+    def sum_of(cls, curves: Sequence[Curve]) -> Curve:
         knots = np.unique(np.concatenate([one.knots for one in curves]))
         values = np.sum([np.interp(knots, one.knots, one.values) for one in curves], axis=0)
         return cls(curves[0].input, knots, values)
@@ -41,7 +41,7 @@ class Additive:
             total += _product(term, X)
         return total[:, None]
 
-    def parted(self, inputs: Collection[int]) -> tuple["Additive", "Additive"]:
+    def parted(self, inputs: Collection[int]) -> tuple[Additive, Additive]:
         """The terms that read none of these inputs, and the rest."""
         reading = [term for term in self.terms if any(curve.input in inputs for curve in term)]
         apart = [term for term in self.terms if term not in reading]

@@ -1,7 +1,7 @@
 """What every classifier shares. A subclass is only the algorithm."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import ClassifierMixin, clone
@@ -15,8 +15,6 @@ from ..balance.batches import Batch
 from ..estimator import Estimator
 from ..inputs import as_classes, as_weights, check_numeric, one_for_each_row
 from .forms import Form, Predictor, to_probabilities
-
-F = TypeVar("F", bound=Form)
 
 
 class FormClassifier(ClassifierMixin, Estimator):
@@ -156,7 +154,7 @@ class FormClassifier(ClassifierMixin, Estimator):
         return self.classes_[best]
 
 
-def tune(
+def tune[F: Form](
     values: Sequence[float],
     fitted: Callable[[float], F],
     merit: Callable[[F], float],

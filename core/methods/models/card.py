@@ -87,7 +87,7 @@ class Card:
             )
         return found
 
-    def in_whole_points(self, weight: float, shift: float) -> "Card":
+    def in_whole_points(self, weight: float, shift: float) -> Card:
         """Calibrated and then rounded, so that equal scores always mean equal risks."""
         step = np.log(2) / self.doubling
         rounded = tuple(
@@ -98,7 +98,7 @@ class Card:
         intercept = float((self.base_score - start) * step - np.log(self.base_odds))
         return replace(self, characteristics=rounded, intercept=intercept)
 
-    def only(self, places: Sequence[int]) -> "Card":
+    def only(self, places: Sequence[int]) -> Card:
         """The card for inputs that hold just these characteristics' columns."""
         kept, start = [], 0
         for one in (self.characteristics[place] for place in places):

@@ -35,7 +35,7 @@ class Cluster(Value):
     centre: dict[str, str]  # by column; empty for a very small cluster
 
     @classmethod
-    def of(cls, found: FoundCluster, preparation: Preparation) -> "Cluster":
+    def of(cls, found: FoundCluster, preparation: Preparation) -> Cluster:
         centre = {
             plan.name: _typical(plan, found.centre[block])
             for plan, block in zip(preparation.plans, preparation.blocks, strict=True)

@@ -43,7 +43,7 @@ class QNetwork:
         return [*layers, layers[-1] @ self.weights[-1] + self.biases[-1]]
 
     def backpropagate(
-        self, X: Floats, actions: Integers, targets: Floats, gradients: "QNetwork"
+        self, X: Floats, actions: Integers, targets: Floats, gradients: QNetwork
     ) -> tuple[float, float]:
         """Write the loss's gradient into `gradients`; give the loss and the mean of the best Q.
 

@@ -44,7 +44,7 @@ class Hessian:
     weights: Floats  # directions × rows
 
     @classmethod
-    def at(cls, chances: Floats) -> "Hessian":
+    def at(cls, chances: Floats) -> Hessian:
         if len(chances) == 1:
             return cls(np.ones((1, 1)), chances * (1 - chances) + 1e-7)
         _, vectors = np.linalg.eigh(np.diag(chances.sum(axis=1)) - chances @ chances.T)

@@ -59,7 +59,7 @@ class Predictor:
             total += weight * part.raw(X)
         return total
 
-    def parted(self, inputs: Collection[int]) -> tuple["Predictor", "Predictor"]:
+    def parted(self, inputs: Collection[int]) -> tuple[Predictor, Predictor]:
         """Two that add up to it: the first reads none of these inputs."""
         sides: tuple[list[tuple[Form, float]], ...] = ([], [])
         for part, weight in zip(self.parts, self.weights, strict=True):

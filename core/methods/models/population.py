@@ -27,7 +27,7 @@ class Population:
     @classmethod
     def drawn(
         cls, reaches: Floats, inputs: int, hidden: int, outputs: int, random: np.random.Generator
-    ) -> "Population":
+    ) -> Population:
         scales = np.repeat(
             [0.5 / np.sqrt(inputs), 0.3, 0.5 / np.sqrt(hidden)], [inputs, 1, outputs]
         )
@@ -54,7 +54,7 @@ class Population:
         """Each member's geometric mean of the classes' recalls."""
         starts = range(0, len(X), ROWS_AT_ONCE)
         raw = np.concatenate([self._forward(X[at : at + ROWS_AT_ONCE])[1] for at in starts], axis=2)
-        right = (raw[:, 0] > 0 if raw.shape[1] == 1 else raw.argmax(axis=1)) == y
+        right = (raw[:, 0] > 0 if np.size(raw, 1) == 1 else raw.argmax(axis=1)) == y
         recalls = np.array([right[:, y == label].mean(axis=1) for label in np.unique(y)])
         return np.asarray(recalls.prod(axis=0) ** (1 / len(recalls)))
 
@@ -72,7 +72,7 @@ class Population:
         parts = [incoming, back.sum(axis=2, keepdims=True), hidden @ residuals.transpose(0, 2, 1)]
         return np.concatenate(parts, axis=2), residuals.sum(axis=2)
 
-    def replaced(self, where: Flags, others: "Population") -> "Population":
+    def replaced(self, where: Flags, others: Population) -> Population:
         return Population(
             np.where(where[:, None, None], others.units, self.units),
             np.where(where[:, None], others.biases, self.biases),

@@ -108,7 +108,7 @@ class Scorecard(FormClassifier):
         rows, events = _totals(places, None, slots.count), _totals(places, batch.y, slots.count)
         rate, least = (
             events.sum() / rows.sum(),
-            max(self.least_share * rows.sum(), min(FEWEST_ROWS, rows.sum() / 10)),
+            max(self.least_share * float(rows.sum()), min(FEWEST_ROWS, float(rows.sum()) / 10)),
         )
         chances = 2  # the free choices that the binning had, about
         if slots.is_number:
@@ -129,7 +129,7 @@ class Scorecard(FormClassifier):
             sizes, hits = _totals(groups, rows), _totals(groups, events)
             order = np.argsort((hits + PULL * rate) / (sizes + PULL), kind="stable")
             bins = self._merged(sizes[order], hits[order], least, True)[np.argsort(order)][groups]
-            chances = groups.max()
+            chances = int(groups.max())
         rows, events = _totals(bins, rows), _totals(bins, events)
         pulled = (events + PULL * rate) / (rows + PULL)
         if slots.is_number:

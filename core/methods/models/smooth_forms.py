@@ -45,7 +45,9 @@ class Kernel:
 
     def raw(self, X: Floats) -> Floats:
         def margins(rows: Floats) -> Floats:
-            return likeness(rows, self.support, self.gamma) @ self.coefficients + self.intercept
+            return np.asarray(
+                likeness(rows, self.support, self.gamma) @ self.coefficients + self.intercept
+            )
 
         return _in_pieces(margins, X)
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _TYPE_MARKS = {"float32": b"d", "int32": b"l", "int64": b"L", "uint8": b"U"}
 
 
-def engine_for(trees: "Trees") -> "Booster":
+def engine_for(trees: Trees) -> Booster:
     """A booster built from XGBoost's documented model schema."""
     with loading("XGBoost"):
         from xgboost import Booster
@@ -46,7 +46,7 @@ def engine_for(trees: "Trees") -> "Booster":
     return Booster({"nthread": threads()}, model_file=model)
 
 
-def _tree(trees: "Trees", index: int, nodes: slice) -> dict[str, Any]:
+def _tree(trees: Trees, index: int, nodes: slice) -> dict[str, Any]:
     left = trees.left[nodes]
     splits = np.flatnonzero(left >= 0)
     parents = np.full_like(left, np.iinfo(np.int32).max)

@@ -44,7 +44,7 @@ class Trees:
     outputs: int
 
     @classmethod
-    def gather(cls, grown: Sequence[GrownTree], width: int, outputs: int) -> "Trees":
+    def gather(cls, grown: Sequence[GrownTree], width: int, outputs: int) -> Trees:
         left, feature, number, cover = zip(*map(_renumbered, grown), strict=True)
         return cls(
             sizes=np.array([len(nodes) for nodes in left], dtype=np.int32),
@@ -116,7 +116,7 @@ class Trees:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @cached_property
-    def _engine(self) -> "Booster":
+    def _engine(self) -> Booster:
         return engine_for(self)
 
 

@@ -100,7 +100,7 @@ def f_test(inputs: Floats, labels: Integers) -> tuple[float, float]:
     return f, float(stats.f.sf(f, between, within))
 
 
-def _bins(plan: Plan, column: "pd.Series[Any]", count: int) -> Integers:
+def _bins(plan: Plan, column: pd.Series[Any], count: int) -> Integers:
     """Categories, or quantile bins in which a much-repeated value and blanks stand alone."""
     if isinstance(plan, CategoryPlan):
         return plan.codes(column)

@@ -108,7 +108,9 @@ class Agent:
 
     def _choose(self, state: State, epsilon: float) -> int | None:
         """An ε-greedy action: a column to add, or None to stop."""
-        free = [self._columns[place] for place in self._random.permutation(len(self._columns))]
+        free = [
+            self._columns[place] for place in self._random.permutation(len(self._columns)).tolist()
+        ]
         actions: list[int | None] = [column for column in free if column not in state]
         if self._allowed(state):
             actions.append(None)

@@ -22,7 +22,7 @@ class Design:
     good: Floats  # how many of each cell's rows had the good outcome
 
     def products(self) -> Floats:
-        return (self.terms * self.rows) @ self.terms.T
+        return np.asarray((self.terms * self.rows) @ self.terms.T)
 
 
 class RowDesign(Design):
@@ -42,11 +42,11 @@ class Arms:
         self._ones = [np.ones(len(members)) for members in self._members]
         self._by_arm = np.concatenate(self._members)
 
-    def designs(self, column: "pd.Series[Any]", order: int) -> tuple[Design, Design]:
+    def designs(self, column: pd.Series[Any], order: int) -> tuple[Design, Design]:
         if pd.api.types.is_numeric_dtype(column) or pd.api.types.is_datetime64_any_dtype(column):
             terms = _polynomials(as_numbers(column)[self._by_arm], order)
             parts = np.hsplit(terms, [len(self._members[0])])
-            control_rows, treated_rows = map(RowDesign, parts, self._ones, self._good)
+            control_rows, treated_rows = map(RowDesign, parts, self._ones, self._good, strict=True)
             return control_rows, treated_rows
         (plan,) = Preparation.learn(column.to_frame()).plans
         assert isinstance(plan, CategoryPlan)

@@ -51,7 +51,7 @@ class _Squares:
     spare: int
 
     @classmethod
-    def of(cls, control: Design, treated: Design) -> "_Squares":
+    def of(cls, control: Design, treated: Design) -> _Squares:
         arms = (control, treated)
         products = [arm.products() for arm in arms]
         sums = [arm.terms @ arm.good for arm in arms]

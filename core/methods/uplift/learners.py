@@ -44,7 +44,7 @@ def linear(X: Floats, target: Floats, weights: Floats) -> list[Learnt]:
     hessian, gradients = scaled.T @ scaled, scaled.T @ (np.sqrt(weights) * target)
     learnt = []
     for evidence, coefficients in (
-        _ridge(hessian, gradients, weights.sum()),
+        _ridge(hessian, gradients, float(weights.sum())),
         _spike_and_slab(hessian, gradients),
     ):
         total = float(np.logaddexp.reduce(evidence))

@@ -23,10 +23,10 @@ class LgwumLearner:
     def as_classes(self, dataset: Labelled) -> Labelled:
         return replace(dataset, outcome=dataset.strata, arm=None)
 
-    def resampler(self, sampler: Any) -> "PerArm":
+    def resampler(self, sampler: Any) -> PerArm:
         return PerArm(sampler)
 
-    def effect(self, predictor: Predictor) -> "FourClass":
+    def effect(self, predictor: Predictor) -> FourClass:
         """Calibration on rows at their natural balance has undone any resampling."""
         return FourClass(predictor)
 

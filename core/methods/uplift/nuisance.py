@@ -60,7 +60,7 @@ class Nuisance:
         """Their mean over any group of rows is that group's effect."""
         residuals = self.good - np.where(self.treated, self.if_treated, self.if_untreated)
         correction = (2 * self.treated - 1) * self.weights(least) * residuals
-        return self.if_treated - self.if_untreated + correction
+        return np.asarray(self.if_treated - self.if_untreated + correction)
 
     def raw_difference(self, groups: Integers) -> Estimate:
         """The good rate among the treated less that among the controls."""
@@ -72,4 +72,4 @@ class Nuisance:
 
     def raw_scores(self) -> Floats:
         """Scores whose running sum is the study's curve, TR/N_T − CR/N_C."""
-        return (2 * self.treated - 1) * self.as_randomised().weights() * self.good
+        return np.asarray((2 * self.treated - 1) * self.as_randomised().weights() * self.good)

@@ -59,7 +59,7 @@ def beeswarm(frame: pd.DataFrame, contributions: Floats, unit: str = LOG_ODDS) -
     return figure(traces, x_axis, y_axis, height_for(len(order), 30))
 
 
-def dependence(column: "pd.Series[Any]", contributions: Floats, unit: str = LOG_ODDS) -> go.Figure:
+def dependence(column: pd.Series[Any], contributions: Floats, unit: str = LOG_ODDS) -> go.Figure:
     texts = np.array([for_chart(cell_text(value)) for value in column])
     y = axis(f"Contribution ({unit})", zeroline=True, zerolinecolor=GREY)
     if isinstance(column.dtype, pd.CategoricalDtype):
@@ -96,7 +96,7 @@ def _dots(x: Any, y: Any, texts: Any, marker: dict[str, Any], shown: str = "x") 
     }
 
 
-def _heights(column: "pd.Series[Any]") -> Floats:
+def _heights(column: pd.Series[Any]) -> Floats:
     """Each value's rank from 0 to 1; NaN for categories and blanks."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         return np.full(len(column), np.nan)

@@ -75,7 +75,8 @@ def confusion(counts: Sequence[Sequence[int]], classes: Sequence[str]) -> go.Fig
     shares = rows / np.maximum(rows.sum(axis=1, keepdims=True), 1)
     pattern = "{:,}<br>{:.0%}" if len(classes) <= 5 else "{:,}"
     trace = shaded_grid(
-        shares, [list(map(pattern.format, *pair)) for pair in zip(rows, shares, strict=True)]
+        shares,
+        [list(map(pattern.format, *pair, strict=True)) for pair in zip(rows, shares, strict=True)],
     )
     y = named_axis(classes, "True class", autorange="reversed")
     return figure(

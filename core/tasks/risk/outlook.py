@@ -52,7 +52,7 @@ def usually_open(table: Table, target: Target) -> tuple[str, ...]:
     return undecided if is_book else tuple(one for one in present if one in target.non_events)
 
 
-def outlook_of(result: "RiskResult", table: Table, values: Collection[str] | None) -> Outlook:
+def outlook_of(result: RiskResult, table: Table, values: Collection[str] | None) -> Outlook:
     model, target, summary = result.model, result.task.target, result.summary
     if model.threshold is None:
         raise UserError("A forecast needs two classes; say which values are the event.")
@@ -78,7 +78,7 @@ def outlook_of(result: "RiskResult", table: Table, values: Collection[str] | Non
     return Outlook(cases, curves, doubt, events, evidence.rows[evidence.labels == 1], False)
 
 
-def _statuses(table: Table, target: Target) -> "pd.Series[Any]":
+def _statuses(table: Table, target: Target) -> pd.Series[Any]:
     if target.column not in table.columns:
         return pd.Series(BLANK, table.frame.index, dtype="category")
     labels = labels_of(table, target.column, target.cuts)

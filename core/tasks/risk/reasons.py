@@ -33,7 +33,7 @@ def reasons(model: RiskModel, frame: pd.DataFrame, doing: str) -> pd.DataFrame:
         moves = contributions[rows, model.classifier.raw(inputs).argmax(axis=1)]
         order = np.argsort(-moves, axis=1, kind="stable")[:, :REASONS]
         texts = np.full((len(inputs), REASONS), "", dtype=object)
-        for position in np.unique(order):
+        for position in map(int, np.unique(order)):
             row, rank = np.nonzero((order == position) & (moves[:, [position]] > 0))
             texts[row, rank] = _phrases(inputs.iloc[row, position], plans[position])
         pieces.append(texts)
@@ -41,7 +41,7 @@ def reasons(model: RiskModel, frame: pd.DataFrame, doing: str) -> pd.DataFrame:
     return pd.DataFrame(np.vstack(pieces) if pieces else None, frame.index, names, dtype="str")
 
 
-def _phrases(values: "pd.Series[Any]", plan: Plan) -> list[str]:
+def _phrases(values: pd.Series[Any], plan: Plan) -> list[str]:
     # Where training had no blanks, the risk comes from the stand-in and not from being blank.
     stands_in = values.isna() & (not plan.blanks)
     return [

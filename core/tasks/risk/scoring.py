@@ -67,7 +67,7 @@ def _reasons(
     return reasons(model, rows, "Finding reasons")
 
 
-def performance(result: "RiskResult", table: Table, added: pd.DataFrame) -> dict[str, Estimate]:
+def performance(result: RiskResult, table: Table, added: pd.DataFrame) -> dict[str, Estimate]:
     target, labels = result.task.target, np.full(len(table), -1)
     with suppress(UserError):
         column = table.column(target.column)

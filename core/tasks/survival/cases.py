@@ -38,9 +38,8 @@ def read_features(
     doubted = [name for name in frame.columns if not roles[name].confirmed]
     paces = {}
     for name, drift in find_drifts(frame[doubted], timeline).items():
-        if drift.pace:
+        if drift.pace and drift.inflation and timeline.as_of is not None:
             paces[name] = drift.pace
-        if drift.inflation and timeline.as_of is not None:
             since = timeline.as_of - timeline.standing.recorded
             frame = frame.assign(**{name: drift.inflation.after(frame[name].to_numpy(), since)})
     if paces:

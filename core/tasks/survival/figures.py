@@ -61,7 +61,7 @@ def incidences(
         shares = np.array([one.value, one.low, one.high])[:, known]
         value, *bounds = 1 - shares if surviving else shares
         if len(found) <= 4:
-            estimates = list(map(Estimate.of, value, *bounds))
+            estimates = list(map(Estimate.of, value, *bounds, strict=True))
             traces.append(band(times[known].tolist(), estimates, colour(place)))
         traces.append(line(times[known], value, label(name), colour(place)))
     title = "Share still there" if surviving else "Share that has had the event"

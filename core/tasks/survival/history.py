@@ -39,7 +39,7 @@ class History:
     unit: str
 
     @classmethod
-    def of(cls, timeline: Timeline) -> "History":
+    def of(cls, timeline: Timeline) -> History:
         rows = np.flatnonzero(timeline.is_first)
         spells = timeline.spells.take(rows)
         before = np.nan_to_num(timeline.standing.served[rows]) * spells.by_period
@@ -57,7 +57,7 @@ class History:
     def times(self) -> Floats:
         return np.linspace(0, self.ticks[-1], POINTS_A_TICK * (len(self.ticks) - 1) + 1)
 
-    def groups(self, column: "pd.Series[Any] | None") -> dict[str, Integers]:
+    def groups(self, column: pd.Series[Any] | None) -> dict[str, Integers]:
         """The spells in each band of a column, with the smaller bands pooled."""
         if column is None:
             return {"All": np.arange(len(self.rows))}
@@ -73,7 +73,7 @@ class History:
     def incidence(self, spells: Integers, times: Floats) -> Incidence:
         return incidence(self.entry[spells], self.stop[spells], self.kind[spells], times)
 
-    def vintages(self, starts: "pd.Series[Any]") -> dict[str, Integers]:
+    def vintages(self, starts: pd.Series[Any]) -> dict[str, Integers]:
         """The spells of the latest years of start, or quarters if the file is short."""
         starts = starts.take(self.rows)
         is_short = (starts.max() - starts.min()).days <= 2 * 365

@@ -43,7 +43,7 @@ def time_columns(task: TimeTask) -> dict[str, Kind]:
     return {name: kind for name, kind in kinds.items() if name}
 
 
-def open_cases(result: "TimeResult", table: Table, as_of: date | None) -> pd.DataFrame:
+def open_cases(result: TimeResult, table: Table, as_of: date | None) -> pd.DataFrame:
     """Indexed by their positions in the table."""
     standing, clocks = _standing(result, table, as_of), result.model.clocks
     is_open = np.isin(standing.state, (OPEN, UNSAID))
@@ -55,7 +55,7 @@ def open_cases(result: "TimeResult", table: Table, as_of: date | None) -> pd.Dat
     return table.frame.assign(**{name: read[name] for name in read.columns})[is_open]
 
 
-def _standing(result: "TimeResult", table: Table, day: date | None) -> Standing:
+def _standing(result: TimeResult, table: Table, day: date | None) -> Standing:
     timing, target, summary = result.task.timing, result.task.target, result.summary
     said = f"Each risk is the chance of the event in the {summary.span} after"
     if day and summary.as_of is None:

@@ -170,4 +170,4 @@ def _held_out(folds: list[Fold]) -> Integers:
 
 def _in_order(folds: list[Fold], parts: list[Floats]) -> Floats:
     """The parts, one per fold, put back in the cases' order."""
-    return np.concatenate(parts)[np.argsort(_held_out(folds))]
+    return np.asarray(np.concatenate(parts)[np.argsort(_held_out(folds))])

@@ -33,7 +33,9 @@ def overlap(frame: pd.DataFrame, nuisance: Nuisance) -> Overlap:
 
     def gaps(weights: Floats) -> list[float]:
         first, second = (weights * (is_treated == arm) for arm in (0, 1))
-        gap = np.abs((first / max(first.sum(), 1) - second / max(second.sum(), 1)) @ X)
+        gap = np.abs(
+            (first / np.maximum(first.sum(), 1) - second / np.maximum(second.sum(), 1)) @ X
+        )
         return [
             float((gap / spread * (spread > 1e-6))[block].max()) for block in preparation.blocks
         ]

@@ -33,7 +33,7 @@ def as_in_training(table: Table, result: Result) -> Table:
     return replace(table, frame=table.frame.assign(**respelt))
 
 
-def _in_training_spelling(column: "pd.Series[str]", plan: CategoryPlan) -> "pd.Series[Any]":
+def _in_training_spelling(column: pd.Series[str], plan: CategoryPlan) -> pd.Series[Any]:
     """A spreadsheet saves 01 as 1, and another system writes Yes as TRUE."""
 
     def meaning(level: str) -> str:
@@ -51,7 +51,7 @@ def _in_training_spelling(column: "pd.Series[str]", plan: CategoryPlan) -> "pd.S
     return column.astype("str").replace(matches).astype("category")
 
 
-def _check_decimal_mark(column: "pd.Series[float]", plan: NumberPlan) -> None:
+def _check_decimal_mark(column: pd.Series[float], plan: NumberPlan) -> None:
     """The other mark would make the values a thousand times larger or smaller."""
     ratio = (middle := column.abs().median()) / (abs(plan.median) + plan.spread)
     if 2 < abs(np.log10(ratio or 1)) < 4 and not (ratio > 1 and middle <= plan.high):

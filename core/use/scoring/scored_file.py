@@ -46,7 +46,7 @@ class ScoredFile:
         which: Reasons,
         suffix: str,
         as_of: date | None = None,
-    ) -> "ScoredFile":
+    ) -> ScoredFile:
         with collecting_notes() as notes:
             table, added, checks = score_file(result, source, name, settings, which, as_of)
         content = (

@@ -34,7 +34,7 @@ class Roster:
     queues: dict[Basis, Queue]
 
     @classmethod
-    def of(cls, result: UpliftResult, table: Table) -> "Roster":
+    def of(cls, result: UpliftResult, table: Table) -> Roster:
         evidence, task, seed = result.evidence, result.task, result.recipe.seed
         in_run = np.zeros(len(table), dtype=bool)
         treated, lost = _treated(table, task.treatment), _classes(table, task.outcome) == 0
@@ -118,7 +118,7 @@ class TreatmentPlan:
     @classmethod
     def of(
         cls, roster: Roster, eligible: Flags, basis: Basis, stakes: Stakes, most: int
-    ) -> "TreatmentPlan":
+    ) -> TreatmentPlan:
         """Risk says nothing about who repays the cost, so a list by risk fills the limit."""
         queues = {name: queue.only(eligible) for name, queue in roster.queues.items()}
         worth = stakes.worth_treating(roster.uplift[eligible])

@@ -69,7 +69,7 @@ def find_segments(
     return sorted(leaves(np.ones(len(frame), dtype=bool), {}, 0), key=lambda one: -one.predicted)
 
 
-def _best_split(column: "pd.Series[Any]", uplift: Floats, fewest: float) -> _Split:
+def _best_split(column: pd.Series[Any], uplift: Floats, fewest: float) -> _Split:
     name, centred = str(column.name), uplift - uplift.mean()
     bands, labels = banded(column, CUTS)
     sizes, sums = (np.bincount(bands, weights, len(labels)) for weights in (None, centred))
@@ -90,7 +90,7 @@ def _best_split(column: "pd.Series[Any]", uplift: Floats, fewest: float) -> _Spl
     return _Split(gains.max(), name, cut=float(np.nan_to_num(above, nan=np.inf).min()))
 
 
-def _sides(split: _Split, column: "pd.Series[Any]", members: Flags) -> list[tuple[Flags, str]]:
+def _sides(split: _Split, column: pd.Series[Any], members: Flags) -> list[tuple[Flags, str]]:
     if split.cut is None:
         left = column.isin(split.levels).to_numpy()
         return [
@@ -116,7 +116,7 @@ def _sides(split: _Split, column: "pd.Series[Any]", members: Flags) -> list[tupl
     return [(side, f"{split.column} is {text}") for side, text in zip(sides, texts, strict=True)]
 
 
-def _either(column: "pd.Series[Any]") -> str:
+def _either(column: pd.Series[Any]) -> str:
     counts = column.value_counts(dropna=False)
     levels = [cell_text(level) for level in counts.index[counts > 0]]
     return quoted(levels, limit=4, last="or")

@@ -28,7 +28,7 @@ class EffectByRank:
     @classmethod
     def of(
         cls, nuisance: Nuisance, ranking: Ranking, groups: Integers, comparable: bool = True
-    ) -> "EffectByRank":
+    ) -> EffectByRank:
         treated, scores = nuisance.treated == 1, nuisance.doubly_robust_scores()
         rarer = min(treated.sum(), (~treated).sum())
         count = int(np.clip(np.sqrt(rarer) / 3, FEWEST_BANDS, MOST_BANDS))
@@ -46,7 +46,7 @@ class EffectByRank:
         return cls(effects, errors @ errors.T, estimable)
 
     @classmethod
-    def unknown(cls) -> "EffectByRank":
+    def unknown(cls) -> EffectByRank:
         return cls(np.zeros(1), np.zeros((1, 1)), np.zeros(1, dtype=bool))
 
     def total(self, places: Floats) -> Estimate:
@@ -72,7 +72,7 @@ class Queue:
     by_rank: EffectByRank
 
     @classmethod
-    def of(cls, scores: Floats, in_run: Flags, by_rank: EffectByRank, seed: int) -> "Queue":
+    def of(cls, scores: Floats, in_run: Flags, by_rank: EffectByRank, seed: int) -> Queue:
         """Ties are settled by lot, so that the file's order favours nobody."""
         lots = np.random.default_rng(seed).permutation(len(scores))
         rows = lots[np.argsort(-scores[lots], kind="stable")]
@@ -81,7 +81,7 @@ class Queue:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def only(self, eligible: Flags) -> "Queue":
+    def only(self, eligible: Flags) -> Queue:
         kept = eligible[self.rows]
         return Queue(self.rows[kept], self.places[kept], self.by_rank)
 
