@@ -68,4 +68,4 @@ def renamed(frame):
 
 
 def read_sheets(workbook, sheet):
-    return pd.read_excel(workbook, sheet, engine="calamine")
+    return pd.read_excel(workbook, sheet, engine="openpyxl")

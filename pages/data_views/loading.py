@@ -26,7 +26,7 @@ def source_picker(shown: Project | None) -> None:
     if file := upload(label, "table"):
         _turn_to(workspace.open_file(file))
     st.write("Or try a sample:")
-    for sample, place in zip(SAMPLES, cells(len(SAMPLES), across=5), strict=True):
+    for sample, place in zip(SAMPLES, cells(len(SAMPLES), across=3), strict=True):
         with place:
             if button(sample.title, width="stretch"):
                 _turn_to(workspace.open(Project.of_sample(sample)))

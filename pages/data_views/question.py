@@ -119,7 +119,7 @@ def _horizon(project: Project) -> None:
         unit = project.remembered(
             ("unit", time.duration, time.period), lambda: time.unit(project.table)
         )
-        label = for_markdown(f"Horizon, in {unit}")
+        label = f"Horizon, in {for_markdown(unit)}"
         time = time.but(horizon=number(label, "horizon", time.horizon, 0.01, step=1.0, format="%g"))
     if unit == "months" and not time.duration:
         with second:

@@ -12,8 +12,8 @@ from risklift.pages.widgets.inputs import held, number, one_of
 
 def cost_form(project: Project, table: Table) -> Cost | None:
     now, numbers = project.forecasting, table.named("number")
-    first, second, third, fourth = st.columns(4)
-    with first:
+    places = iter(st.columns(4))
+    with next(places):
         about = "Such as the salary, or the loan's exposure."
         column = one_of(
             "An event costs",
@@ -25,10 +25,10 @@ def cost_form(project: Project, table: Table) -> Cost | None:
         )
     now = now.but(amount_column=column)
     if column is None:
-        with second:
+        with next(places):
             now = now.but(amount=held(_sum, "Flat sum", "flat cost", now.amount))
     if column or now.amount:
-        with third:
+        with next(places):
             about = "Such as the share of a salary that replacing someone costs, or the LGD."
             column = one_of(
                 "Times",
@@ -40,7 +40,7 @@ def cost_form(project: Project, table: Table) -> Cost | None:
             )
         now = now.but(share_column=column)
         if column is None:
-            with fourth:
+            with next(places):
                 now = now.but(
                     share=number("Share", "flat share", now.share, 0.0, step=0.05, format="%g")
                 )

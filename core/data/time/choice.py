@@ -111,7 +111,7 @@ def _with_columns(table: Table, asked: Asked) -> Asked | None:
     for end in [asked.end] if asked.end else _ends(table, asked):
         start = asked.start or finding.start_before(table, dates_in(table, end), [end])
         if start and start != end:
-            target = asked.target or _status(table, asked, end)
+            target = asked.target or _status(table, asked, end, is_dated(table.frame[end]))
             return replace(asked, start=start, end=end, target=target)
     if asked.names_columns:
         lacking = "start" if asked.end else "end"
@@ -140,9 +140,9 @@ def _tells_of(table: Table, asked: Asked, has_end: Flags) -> bool:
     return finding.agrees(labels_of(table, asked.target).isin(exits).to_numpy(), has_end)
 
 
-def _status(table: Table, asked: Asked, end: str) -> str:
+def _status(table: Table, asked: Asked, end: str, is_exit: Flags) -> str:
     """Where the end was named, every exit counts. Otherwise the user is shown a choice of them."""
-    found = None if asked.end else finding.reason_column(table, is_dated(table.frame[end]))
+    found = None if asked.end else finding.reason_column(table, is_exit)
     return found or end
 
 
@@ -152,12 +152,16 @@ def _as_panel(table: Table, paired: Asked, asked: Asked) -> Asked | None:
     panel = Panel.of(table, paired.id, paired.period)
     end = asked.end or finding.panel_end(table, panel, paired.period)
     start = asked.start or finding.panel_start(table, panel, [paired.period, end])
-    filled = replace(paired, start=start, end=end, target=asked.target or end)
+    target = asked.target
+    if end and not target:
+        is_exit = is_dated(table.frame[end]) & panel.spread(panel.is_last, len(table), False)
+        target = _status(table, asked, end, is_exit)
+    filled = replace(paired, start=start, end=end, target=target)
     if filled.target is None:
         if asked.period:
             raise UserError("A row per period needs a status or an end; name --target or --end.")
         return None
-    if asked.names_columns or filled.target == end:
+    if asked.names_columns or asked.target in (None, end):
         return filled
     # An exit is on a person's last row. On all their rows, it says only that they ever left.
     events = asked.events or _exits_in_panel(table, filled.target, panel)

@@ -129,6 +129,10 @@ def timeline_by_periods(table: Table, target: Target, timing: Timing) -> Timelin
     )
     follows_exit = ~panel.is_first & (np.roll(state, 1) != OPEN) & (state == OPEN)
     tell(rows(follows_exit), "followed the same person's exit: taken as a rehire, and a new spell")
+    tell(
+        rows(panel.is_first & (state != OPEN)),
+        "ended in the person's first period, with no earlier row to foresee it from: left out",
+    )
     used = (state == OPEN) & ~repeats & (time <= as_of)
 
     vanished = (kind == OPEN) & (stop < as_of)

@@ -48,8 +48,7 @@ def counted_since(
             break
     note(
         f"Starts go back to {day_at(float(start.min()))} but exits only to {day_at(since)}, so "
-        "earlier ones seem to have been purged; everyone counts only from that day (--since sets "
-        "another)."
+        "earlier ones seem to have been purged; everyone counts only from that day."
     )
     return since
 

@@ -7,7 +7,7 @@ from ..leakage.single_columns import leaks_of_classes
 from ..preparation import as_numbers
 from ..roles import ColumnRole, features, suggest_roles
 from ..table import Table
-from ..target import Target
+from ..target import MAX_VALUES, Target
 from .clocks import precedes_the_start
 from .drift import find_drifts
 from .timeline import Timeline
@@ -56,6 +56,14 @@ def time_roles(
         return [name for name in features(roles) if name not in births]
 
     kind = timeline.spells.kind
+    if timing.period:  # an exit's own row is not learnt from
+        rows = np.flatnonzero(kind != LEFT_OUT)
+        for name in others():
+            if (
+                table.columns[name].distinct <= MAX_VALUES
+                and table.frame[name].take(rows).nunique(dropna=False) == 1
+            ):
+                set_aside(name, "It has only one value until a row ends.")
     for ended, name_of in ((kind == EVENT, "the event"), (kind > OPEN, "ended")):
         classes = np.where(kind == LEFT_OUT, -1, ended)
         leaks = leaks_of_classes(table, classes, target.column, ("the rest", name_of), others())

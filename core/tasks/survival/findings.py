@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+import pandas as pd
+
 from ...base.arrays import Floats
 from ...base.errors import counted, quoted
 from ...data.calendar import day_at, month_at
@@ -58,6 +60,8 @@ def mark_names(summary: TimeSummary, marks: Floats) -> list[str]:
     first = month_at(summary.as_of + timedelta(days=1))
     if marks[0] == 1 and abs(first - round(first)) < 0.1:
         return [f"{day_at(round(first) + start):%b %Y}" for start in starts]
+    if marks[0] == 1:
+        return [f"to {summary.as_of + pd.DateOffset(months=int(mark)):%Y-%m-%d}" for mark in marks]
     return [f"to {day_at(month_at(summary.as_of) + mark)}" for mark in marks]
 
 

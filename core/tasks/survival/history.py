@@ -48,7 +48,7 @@ class History:
     @cached_property
     def ticks(self) -> Floats:
         """Round times, up to where few are left."""
-        longest = float(np.sort(self.stop)[-FEWEST_AT_RISK])
+        longest = float(np.sort(self.stop)[-max(FEWEST_AT_RISK, len(self.stop) // 12)])
         sizes = _MONTHS if self.unit == MONTHS else _DECIMAL
         size = next((one for one in sizes if longest / one <= 12), longest / 10)
         return np.arange(max(int(longest / size), 1) + 1) * size

@@ -52,6 +52,7 @@ def open_cases(result: TimeResult, table: Table, as_of: date | None) -> pd.DataF
     if clocks.served and (new := int((is_open & np.isnan(standing.served)).sum())):
         note(f"{counted(new, 'row')} had no time served, and counted as new from the first day.")
     read = clocks.read(table, standing)
+    read = read.round(dict.fromkeys(read.columns.difference(table.frame.columns), 1))
     return table.frame.assign(**{name: read[name] for name in read.columns})[is_open]
 
 
