@@ -124,7 +124,6 @@ def _time_options(parser: ArgumentParser) -> None:
         ("--start", "COL", "the date on which each row began"),
         ("--end", "COL", "and ended; a blank is still open, and --target is then optional"),
         ("--duration", "COL", "the time served, instead of dates"),
-        ("--id", "COL", "rows that share it are one person or loan"),
         ("--period", "COL", "the date of each row, in a table with several per ID"),
         ("--horizon", "N|none", "months (default 12), or the duration's unit; none ignores time"),
         ("--as-of", "DATE", "the day of the export, such as 2026-12-31"),
@@ -141,6 +140,7 @@ def _method_options(parser: ArgumentParser, uplift: bool) -> None:
     from .core.methods.selection.catalogue import SELECTORS
     from .core.methods.uplift.catalogue import UPLIFT_METHODS
 
+    parser.add_argument("--id", metavar="COL", help="rows that share it are one person or loan")
     _repeated(parser, "--ignore", "COL", "a column to set aside")
     _repeated(parser, "--keep", "COL", "a column to use though it would be set aside")
     selectors = SELECTORS

@@ -148,6 +148,7 @@ def uplift(
     treated: Any,
     control: Any = None,
     randomised: bool = False,
+    id: str | None = None,
     method: MethodName | None = None,
     ignore: Any = None,
     keep: Any = None,
@@ -174,6 +175,8 @@ def uplift(
         For a number, `treated` may be a threshold such as ``">=30"`` or ``"<30"``.
     randomised : bool, default False
         Whether a lottery decided who was treated.
+    id : str, optional
+        Rows that share it are one person or loan.
     method : str, optional
         "auto" or "lgwum". Naming a `model` or `balance` implies "lgwum".
     ignore, keep : str or list of str, optional
@@ -216,7 +219,8 @@ def uplift(
         pipeline = _pipeline(task.pipeline, select, balance, model, max_features)
         implied = CLASSIFIER_METHOD if model or pipeline.sampler != NO_SAMPLER else task.method
         task = task.but(method=choice(method) if method else implied, pipeline=pipeline)
-        return _run(_recipe(task, table, ignore, keep, seed), table, notes, out, save_recipe, data)
+        recipe = _recipe(task, table, ignore, keep, seed, id)
+        return _run(recipe, table, notes, out, save_recipe, data)
 
 
 def run(
@@ -340,9 +344,9 @@ def _recipe(
 ) -> Recipe:
     roles = with_overrides(table, task.suggested_roles(table), texts(ignore), texts(keep))
     if key is not None:
-        roles[table.column(column_name(key))] = ColumnRole(
-            role="id", reason="You named it as the ID."
-        )
+        if roles[key := table.column(column_name(key))].role in ("target", "treatment"):
+            raise UserError(f"“{key}” is the {roles[key].role}, so it cannot be the ID too.")
+        roles[key] = ColumnRole(role="id", reason="You named it as the ID.")
     return Recipe(task=task, seed=seed, read=table.settings, roles=roles)
 
 

@@ -4,6 +4,7 @@ import doctest
 import inspect
 import re
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -45,6 +46,12 @@ def test_a_public_name_is_documented_and_its_examples_hold(public):
     examples = doctest.DocTestParser().get_doctest(text, names, public.__name__, None, 0)
     failed, tried = doctest.DocTestRunner().run(examples)
     assert (failed, bool(tried)) == (0, True)
+
+
+def test_the_code_on_time_runs():
+    page = (ROOT / "docs" / "time.md").read_text(encoding="utf-8")
+    exec(*re.findall(r"```python\n(.*?)```", page, re.DOTALL), {})
+    assert Path("forecast.xlsx").exists()
 
 
 def test_the_manuals_code_runs():

@@ -251,3 +251,9 @@ def test_a_comparison_sets_hazards_beside_fixed_windows():
     board = risklift.compare(alone.recipe | {"grid": grid}, SMALL.frame).leaderboard
     assert board.loc["Auto", "value"] == pytest.approx(alone.metrics.loc["auc", "value"])
     assert board.loc["Logistic regression", "value"] > 0.6
+
+
+def test_people_who_are_held_out_together_still_count_as_so_many_exits(result):
+    managers = [f"M{number}" for number in np.random.default_rng(0).integers(150, size=6000)]
+    grouped = risklift.train(STAFF.frame.assign(manager_id=managers), **DATES)
+    assert grouped.importances["mood"] == pytest.approx(result.importances["mood"], rel=0.02)

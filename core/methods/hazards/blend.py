@@ -23,12 +23,15 @@ def fit_hazard(
     X: Floats,
     is_exit: Integers,
     people: Integers,
+    exits: int,
     blocks: Sequence[slice],
     boosted_on_time: bool,
     seed: int,
 ) -> Predictor:
-    """The log-odds that a moment is an exit. The last input is the time."""
-    exits = len(np.unique(people[is_exit == 1]))
+    """The log-odds that a moment is an exit. The last input is the time.
+
+    `exits` counts the distinct ones, and `people` says which rows must be validated together.
+    """
     if exits < FEWEST_TO_MODEL:
         return Predictor((), np.zeros(0), np.log([(is_exit.sum() + 0.01) / (1 - is_exit).sum()]))
     # With a row per period, one exit is seen from several rows, and is no more evidence for that.

@@ -41,7 +41,10 @@ def fit_hazards(cases: Cases, preparation: Preparation, seed: int) -> Hazards:
         moments = sample_moments(spells, kind, until, preparation.width, EFFORT[kind], seed)
         lead = moments.time - spells.recorded[moments.case]
         X = axis.inputs(preparation, frame.take(moments.case), lead)
-        odds = fit_hazard(X, moments.is_exit, people[moments.case], blocks, axis.is_served, seed)
+        whose = people[moments.case]
+        ended = whose[moments.is_exit == 1]
+        exits = len(np.unique(ended) if spells.by_period else ended)
+        odds = fit_hazard(X, moments.is_exit, whose, exits, blocks, axis.is_served, seed)
         return replace(odds, intercept=odds.intercept - moments.log_spacing)
 
     others_end = ((spells.kind == OTHER) & (spells.stop <= until)).any()
