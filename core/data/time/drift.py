@@ -21,7 +21,7 @@ from .timeline import Timeline
 from .timing import EVENT, LEFT_OUT, OPEN, OTHER
 from .winding import Pace
 
-MOST_ROWS = 40_000
+MOST_ROWS = 25_000
 FEWEST_ROWS = 30
 FALSE_ALARMS = 0.01  # over all the columns of a file
 # A drift's size is in standard deviations of the column, for one of the time served. It takes more
@@ -75,11 +75,11 @@ class _Test:
         shown = self._served if self._dated else self._served[is_open]
         self._reach = float(shown.std()) if len(shown) else 0.0
         trend = _trends(start) if self._dated else []
-        self._times = np.column_stack([self._served, *trend, np.ones(len(rows))])
+        times = np.column_stack([self._served, *trend, np.ones(len(rows))])
         residuals = [
             _martingales(spells.entry, spells.stop, spells.kind == kind) for kind in (EVENT, OTHER)
         ]
-        self._design = np.hstack([self._times, *residuals])
+        self._design, self._times = np.hstack([times, *residuals]), times.shape[1]
         self._solver = np.linalg.pinv(self._design)
 
     def drift_of(self, column: pd.Series[float]) -> Drift | None:
@@ -96,7 +96,9 @@ class _Test:
         if known.min() > 0:
             fits[True] = self._fit(np.log(values))
         # Growth by a share is told from growth by an amount by which leaves an even spread.
-        grows = min(fits, key=lambda scale: abs(self._fit(abs(fits[scale].residuals)).z))
+        grows = False
+        if any(self._moves(fit, TO_WIND) for fit in fits.values()):
+            grows = min(fits, key=lambda scale: abs(self._fit(abs(fits[scale].residuals)).z))
         fit = fits[grows]
         if fits[False].explained > STOPS_AT_EXIT and abs(fits[False].size) > 0.5:
             return Drift(None, stops=True)
@@ -122,8 +124,10 @@ class _Test:
 
     def _fit(self, values: Floats) -> _Fit:
         known = ~np.isnan(values)
-        design = self._design[known]
-        solver = self._solver if known.all() else np.linalg.pinv(design)
+        design, solver = self._design, self._solver
+        if not known.all():
+            design = design[known]
+            solver = np.linalg.pinv(design.T @ design, 1e-12) @ design.T
         centred = values[known] - values[known].mean()
         slopes, spread = solver @ centred, centred.std() or 1
         residuals = np.full(len(values), np.nan)
@@ -131,7 +135,7 @@ class _Test:
         # White's standard error, and never less than the plain one.
         squares = residuals[known] ** 2
         error = np.sqrt(max(solver[0] ** 2 @ squares, solver[0] @ solver[0] * squares.mean()))
-        by_time = self._times[known] @ slopes[: self._times.shape[1]]
+        by_time = design[:, : self._times] @ slopes[: self._times]
         return _Fit(
             served=float(slopes[0]),
             start=float(slopes[1]) if self._dated else 0,
@@ -146,7 +150,7 @@ def _trends(start: Floats) -> list[Floats]:
     """A line, and bends that are apart from it: who starts may change in any slow way."""
     centred = start - start.mean()
     powers = np.vander(centred / (centred.std() or 1), int(np.clip(len(start) ** 0.2, 3, 7)), True)
-    return [centred, *np.linalg.qr(powers).Q.T[2:]]
+    return [centred, *np.linalg.qr(powers).Q.T[2:] * np.sqrt(len(start))]
 
 
 def _martingales(entry: Floats, stop: Floats, ended: Flags) -> Floats:

@@ -2,9 +2,10 @@
 that the rows bear out."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -52,12 +53,12 @@ class Group:
     partner: Basis | None = None
     partner_shapes: slice = field(default_factory=lambda: _LINE)
 
-    def columns(self, X: Floats, partner: Floats | None = None) -> Floats:
-        own = np.hstack([basis.at(X, self.shapes) for basis in self.bases])
+    def columns(self, shapes_of: Callable[[Basis, slice], Floats]) -> Floats:
+        own = [shapes_of(basis, self.shapes) for basis in self.bases]
         if self.partner is None:
-            return own
-        others = self.partner.at(X, self.partner_shapes) if partner is None else partner
-        return np.hstack([own[:, [place]] * others for place in range(own.shape[1])])
+            return np.hstack(own)
+        others = shapes_of(self.partner, self.partner_shapes)
+        return np.hstack([shape[:, None] * others for block in own for shape in block.T])
 
     def terms(self, coefficients: Floats) -> Iterator[Term]:
         for basis, own in zip(self.bases, coefficients.reshape(len(self.bases), -1), strict=True):
@@ -91,7 +92,7 @@ def fit_smooth(
     ]
     changes = [Group(Family.CHANGE, bases, _LINE, time, slice(0, CHANGES)) for bases in columns]
     room = min(MOST_ADDED, int(np.sqrt(EFFORT / len(y))))
-    model.add(model.likeliest([*bends, *changes], room, time.at(X, slice(0, CHANGES))))
+    model.add(model.likeliest([*bends, *changes], room))
     numbers = [one for bases in columns for one in bases if one.count > 1]
     steps: list[Basis] = []
     for _ in range(STEP_ROUNDS):
@@ -126,15 +127,24 @@ class _Growing:
     def __init__(self, X: Floats, y: Integers, dispersion: float) -> None:
         self._X, self._y, self._dispersion = X, y, dispersion
         self._groups: list[Group] = []
+        self._known: dict[tuple[Basis, slice], Floats] = {}
         self._widths = [1]
         self._design: Floats = np.ones((len(y), 1), np.float32)
         odds = np.log([y.mean() / (1 - y.mean())])
         self._fit = Fit(odds, _GUESSES[:1], _GUESSES)
 
+    def _shapes(self, basis: Basis, shapes: slice) -> Floats:
+        """Lines and the time's shapes are wanted again and again; bends would take much room."""
+        if shapes == _BENT:
+            return basis.at(self._X, shapes)
+        if (key := (basis, shapes)) not in self._known:
+            self._known[key] = basis.at(self._X, shapes)
+        return self._known[key]
+
     def add(self, groups: Sequence[Group]) -> None:
         if not groups:
             return
-        added = [group.columns(self._X) for group in groups]
+        added = [group.columns(self._shapes) for group in groups]
         self._groups += groups
         self._widths += [one.shape[1] for one in added]
         self._design = np.hstack([self._design, *added])
@@ -151,16 +161,16 @@ class _Growing:
         self._fit = fitted(self._design, self._y, group, family, _GUESSES, start, self._dispersion)
 
     def _residuals(self) -> tuple[Floats, Floats]:
-        chances = sigmoid(self._design @ self._fit.coefficients.astype(np.float32))
+        chances = sigmoid(self._design @ self._coefficients)
         scale = np.float32(self._dispersion)
         return (self._y - chances).astype(np.float32) / scale, chances * (1 - chances) / scale
 
-    def likeliest(self, groups: Sequence[Group], room: int, time: Floats) -> list[Group]:
+    def likeliest(self, groups: Sequence[Group], room: int) -> list[Group]:
         """As many as there is room for, by how much each would raise the marginal likelihood."""
         residuals, weights = self._residuals()
         merits, widths = [], []
         for group in groups:
-            columns = group.columns(self._X, time)
+            columns = group.columns(self._shapes)
             scores, sizes = residuals @ columns, weights @ columns**2
             spreads = np.array([[0.001], [0.01], [0.1]])
             gains = scores**2 * spreads / (1 + sizes * spreads) - np.log1p(sizes * spreads)
@@ -175,10 +185,12 @@ class _Growing:
 
     def steps(self, numbers: Sequence[Basis], earlier: Sequence[Basis]) -> list[Basis]:
         residuals, weights = self._residuals()
-        terms, found = list(self._terms()), []
+        found = []
         for basis in numbers:
-            own = [term for term in terms if [curve.input for curve in term] == [basis.input]]
-            effect = Additive(tuple(own)).raw(self._X)[:, 0]
+            effect = np.zeros(len(self._y), np.float32)
+            for group, columns in self._placed():
+                if group.partner is None and group.bases[0].input == basis.input:
+                    effect += self._design[:, columns] @ self._coefficients[columns]
             known = [step for step in earlier if step.input == basis.input]
             found.append(step_in(basis, known, self._X[:, basis.input], effect, residuals, weights))
         return [step for step in found if step]
@@ -191,7 +203,7 @@ class _Growing:
         bases = [*(basis for column in columns for basis in column), *steps]
         owner = np.array([column_of[basis.input][0].input for basis in bases])
         residuals, weights = self._residuals()
-        lines = np.hstack([basis.at(self._X, _LINE) for basis in bases])
+        lines = np.hstack([self._shapes(basis, _LINE) for basis in bases])
         lines -= weights @ lines / weights.sum()
         scores = lines.T @ (lines * residuals[:, None])
         sizes = gram(lines**2, weights) - gram(lines, weights) ** 2 / weights.sum()
@@ -213,19 +225,24 @@ class _Growing:
             if len(column) <= 8
         ]
 
-    def _terms(self) -> Iterator[Term]:
-        ends = np.cumsum(self._widths)
-        for group, start, end in zip(self._groups, ends, ends[1:], strict=False):
-            yield from group.terms(self._fit.coefficients[start:end])
+    @property
+    def _coefficients(self) -> Floats:
+        return self._fit.coefficients.astype(np.float32)
+
+    def _placed(self) -> Iterator[tuple[Group, slice]]:
+        bounds = starmap(slice, pairwise(np.cumsum(self._widths)))
+        return zip(self._groups, bounds, strict=True)
 
     def form(self) -> tuple[Additive, float]:
-        sample = self._X[:: len(self._X) // 2_000 + 1]
         singles: dict[int, list[Curve]] = defaultdict(list)
-        products = []
-        for term in self._terms():
-            if len(term) == 1:
-                singles[term[0].input] += term
-            elif Additive((term,)).raw(sample).std() > NEGLIGIBLE:
-                products.append(term)
-        summed = [(Curve.sum_of(curves),) for curves in singles.values()]
-        return Additive((*summed, *products)), float(self._fit.coefficients[0])
+        terms: list[Term] = []
+        for group, columns in self._placed():
+            for term in group.terms(self._fit.coefficients[columns]):
+                if len(term) == 1:
+                    singles[term[0].input] += term
+                else:
+                    terms.append(term)
+        terms += [(Curve.sum_of(curves),) for curves in singles.values()]
+        sample = self._X[:: len(self._X) // 2_000 + 1]
+        kept = [term for term in terms if Additive((term,)).raw(sample).std() > NEGLIGIBLE]
+        return Additive(tuple(kept)), float(self._fit.coefficients[0])

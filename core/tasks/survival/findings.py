@@ -37,7 +37,7 @@ def evidence_finding(summary: TimeSummary) -> str:
         auc = summary.metrics["auc"]
         return f"{why} for a back-test; on held-out people the AUC is {auc.text('.2f')}."
     when = f"on {test.start}" if test.start else f"{summary.span} ago"
-    verdict = "" if test.was_right else ", so the past has been a poor guide"
+    verdict = ", so the past has been a poor guide" * test.missed
     return (
         f"In a back-test, a model built {when} foresaw {test.foreseen.text(',.0f')} events where "
         f"{test.events:,} came{verdict}; its AUC was {test.auc.text('.2f')}."

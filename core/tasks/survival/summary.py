@@ -18,8 +18,10 @@ class BackTest(Value):
     auc: Estimate
 
     @property
-    def was_right(self) -> bool:
-        return (self.foreseen.low or 0) <= self.events <= (self.foreseen.high or 0)
+    def missed(self) -> bool:
+        """By more than its interval, and by enough to matter."""
+        low, high, value = self.foreseen.low or 0, self.foreseen.high or 0, self.foreseen.value or 0
+        return not (low <= self.events <= high or abs(self.events - value) < 0.1 * value)
 
 
 class TimeSummary(RiskSummary):
