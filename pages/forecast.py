@@ -46,7 +46,7 @@ column = view.forecast_by if view.forecast_by in columns else usual
 
 if over_time and over_time[0].open:
     with over_time[0]:
-        lines = forecast.over_time(marks)
+        lines = forecast.over_time(result)
         caption = result.timing_caveat if isinstance(result, TimeResult) else ""
         display.chart(
             figures.by_mark(marks, [one.events for one in lines], "Expected events"),

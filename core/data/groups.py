@@ -26,20 +26,15 @@ def duplicate_groups(frame: pd.DataFrame) -> Integers:
     repeats = len(frame) - len(distinct)
     if not repeats:
         return groups
+    said = f"{counted(repeats, 'row repeats', 'rows repeat')} another"
     # Columns shuffled one by one show how many repeats so few values would give by chance.
     generator = np.random.default_rng(0)
     shuffled = frame.apply(lambda column: column.array.take(generator.permutation(len(frame))))
     by_chance = int(pd.util.hash_pandas_object(shuffled, index=False).duplicated().sum())
     if len(distinct) < FEWEST_GROUPS or by_chance >= 0.8 * repeats:
-        note(
-            f"{counted(repeats, 'row')} repeat another, as is natural with so few distinct "
-            "values; they count as separate cases."
-        )
+        note(f"{said}, as is natural with so few distinct values; they count as separate cases.")
         return np.arange(len(frame))
-    note(
-        f"{counted(repeats, 'row')} repeat another in every feature; identical rows stay on "
-        "the same side of every split."
-    )
+    note(f"{said} in every feature; identical rows stay on the same side of every split.")
     return groups
 
 

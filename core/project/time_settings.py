@@ -26,6 +26,7 @@ class TimeSettings(Value):
     is_chosen: bool = False  # by the user, so that it no longer follows the target
     start: str | None = None
     end: str | None = None
+    other_ends: tuple[str, ...] = ()
     duration: str | None = None
     id: str | None = None
     period: str | None = None
@@ -98,4 +99,4 @@ class TimeSettings(Value):
             if found and found[1].shape == self.shape:
                 filled = self.of(found[1], self.is_chosen)
                 return found[0], filled if fills_columns else filled.but(**self.columns)
-        return target, self.but(open=())
+        return target, self.but(open=(), other_ends=())

@@ -1,12 +1,11 @@
 """What the open rows' risks add up to: in all, over time, and by any grouping."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
+from pydantic import model_validator
 
 from ..base.arrays import Floats, Integers
 from ..base.errors import UserError
@@ -21,14 +20,21 @@ from ..tasks.risk.outlook import Outlook
 from ..tasks.risk.result import RiskResult
 
 NUMBER_GROUPS = 5
-Sum = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class Cost(Value):
     """What an event costs: an amount times a share, each a column or a constant."""
 
-    amount: str | Sum
-    share: str | Sum = 1.0
+    amount: str | float
+    share: str | float = 1.0
+
+    @model_validator(mode="after")
+    def _not_negative(self) -> Self:
+        if any(
+            not isinstance(one, str) and not 0 <= one < np.inf for one in (self.amount, self.share)
+        ):
+            raise UserError("A cost and its share must each be a column, or a number from zero up.")
+        return self
 
     def describe(self) -> str:
         amount, share = (
@@ -78,11 +84,10 @@ class Forecast:
     def total(self) -> Line:
         return _line("All", self.outlook.risks, self.outlook.doubt, self.costs)
 
-    def over_time(self, names: Sequence[str]) -> list[Line]:
-        """The timing is less sure than the total."""
-        outlook, costs = self.outlook, self.costs
-        steps, doubt = np.diff(outlook.curves, prepend=0).T, outlook.doubt + 1 / outlook.events
-        return [_line(name, one, doubt, costs) for name, one in zip(names, steps, strict=True)]
+    def over_time(self, result: RiskResult) -> list[Line]:
+        (steps, doubt), costs = result.over_time(self.outlook), self.costs
+        named = zip(result.mark_names, steps.T, strict=True)
+        return [_line(name, one, doubt, costs) for name, one in named]
 
     def by(self, column: str) -> list[Line]:
         """A group's rate is taken to be known only as well as its own past events show it."""
@@ -93,9 +98,11 @@ class Forecast:
             values = self.table.frame[column].take(np.append(self.rows, past))
         bands, names = _bands(values)
         bands, past_bands = bands[: len(risks)], bands[len(risks) :]
-        events = np.bincount(past_bands, minlength=len(names)).astype(float)
-        if not is_known:
-            events = np.bincount(bands, risks, len(names)) / (risks.sum() or 1) * outlook.events
+        shares = np.bincount(bands, risks, len(names)) / (risks.sum() or 1)
+        # Leavers may be in none of these groups, as with a status; the model still pools them.
+        events = np.maximum(
+            np.bincount(past_bands, minlength=len(names)), shares * outlook.events / (1 + is_known)
+        )
         doubts = outlook.doubt + np.maximum(1 / (events + 1) - 1 / outlook.events, 0)
         lines = [
             _line(names[band], risks[rows], doubts[band], None if costs is None else costs[rows])

@@ -28,15 +28,16 @@ def forecast_finding(result: RiskResult, forecast: Forecast) -> str:
 
 def forecast_caveats(result: RiskResult, forecast: Forecast) -> list[str]:
     """What a reader of the total must know."""
-    found = [result.outlook_caveat()]
+    cost = [f"{forecast.cost.describe()}."] if forecast.cost else []
+    return [result.outlook_caveat(), *cost, *input_caveats(forecast)]
+
+
+def input_caveats(forecast: Forecast) -> list[str]:
+    found = []
     if forecast.outlook.may_be_seen:
         found.append("This saved model was trained on these rows, so their risks are not held out.")
-    if forecast.cost and (costs := forecast.costs) is not None:
-        blanks = int(np.isnan(costs).sum())
-        unknown = f"; it is blank, and counts as nothing, in {counted(blanks, 'row')}" * bool(
-            blanks
-        )
-        found.append(f"{forecast.cost.describe()}{unknown}.")
+    if (costs := forecast.costs) is not None and (blanks := int(np.isnan(costs).sum())):
+        found.append(f"The cost is blank, and counts as nothing, in {counted(blanks, 'open row')}.")
     return found
 
 
@@ -88,8 +89,8 @@ def forecast_workbook(result: RiskResult, forecast: Forecast, column: str | None
     about = [forecast_finding(result, forecast), *forecast_caveats(result, forecast)]
     about.append(f"Model: {result.summary.method}. Intervals are 95%.")
     lines = {"Total": ("group", [forecast.total()])}
-    if names := result.mark_names:
-        lines["Over time"] = ("when", forecast.over_time(names))
+    if result.mark_names:
+        lines["Over time"] = ("when", forecast.over_time(result))
     if column:
         lines["By group"] = (column, forecast.by(column))
     sheets = {"Summary": pd.DataFrame({"Forecast": about})}

@@ -24,6 +24,7 @@ def show_time_evidence(result: TimeResult) -> None:
         ]
     display.figures(shown)
     display.grid(tables.evidence_rows(summary))
+    st.caption(tables.back_test_caveat(result.task.timing))
     st.subheader("On held-out people")
     st.caption(for_markdown(f"{tables.history_text(summary)} {tables.WINDOWS}"))
 

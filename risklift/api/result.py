@@ -19,7 +19,7 @@ from ..core.store.model_file import model_bytes
 from ..core.store.recipe_file import recipe_document, recipe_text
 from ..core.tasks.risk.result import RiskResult
 from ..core.use.forecast import Cost, Forecast
-from ..core.use.forecast_tables import forecast_workbook, line_frame
+from ..core.use.forecast_tables import forecast_workbook, input_caveats, line_frame
 from ..core.use.scoring.scored_file import score_file, workbook_of
 from ..core.use.scoring.scores import note_surprises, read_for_scoring
 from .arguments import (
@@ -225,8 +225,8 @@ class Result:
             costs = None if cost is None else Cost(amount=cost, share=share)
             found = Forecast(result.outlook(table, values), table, costs)
             column = None if by is None else by if by in found.outlook.cases else table.column(by)
-            if found.outlook.may_be_seen:
-                note("A saved model has seen these rows, so their risks are not held out.")
+            for text in input_caveats(found):
+                note(text)
             if out:
                 write_whole(as_path(out), [forecast_workbook(result, found, column)])
             return line_frame(found.by(column) if column else [found.total()], column or "group")

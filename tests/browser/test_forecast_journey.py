@@ -18,7 +18,7 @@ def test_from_the_personnel_sample_to_a_costed_list(page, tmp_path):
     page.goto("/")
     picture(page, "time-start", 720)
     press(page, "Personnel export (synthetic)")
-    see(page, "in the next 12 months? So far")
+    see(page, "within 12 months? So far")
     picture(page, "time-data", 1300)
     go_to(page, "Explore")
     choose(page, "By", "overtime")

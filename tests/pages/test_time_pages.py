@@ -45,7 +45,7 @@ def test_every_page_works_for_each_shape_of_file(visit, shape):
     visit.set("multiselect", "Exits that count", ["quit"])
     assert f"Which of the {STAFF.truth.count():,} cases open" in visit.text
     visit.press("Train a risk model")
-    assert "are expected to end with “why” = “quit” in the next 12" in visit.text
+    assert "are expected to end with “why” = “quit” within 12" in visit.text
     assert_every_page_works(visit)
     assert "within 12" in visit.go("explain").text
 

@@ -36,6 +36,8 @@ def test_an_end_before_its_start_is_left_out_and_named():
 
 def test_swapped_dates_are_refused():
     with pytest.raises(risklift.UserError, match="check that those are the end and the start"):
+        train(FRAME, start="left", end="hired", target="why", event="quit")
+    with pytest.raises(risklift.UserError, match="check that it is the end"):
         train(FRAME, start="left", end="hired")
 
 

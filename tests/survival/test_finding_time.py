@@ -65,7 +65,10 @@ def test_a_row_per_period_is_found_however_the_period_is_written(period):
     assert [time[key] for key in ("id", "period", "start")] == [
         names[key] for key in ("staff_id", "period", "hired")
     ]
-    assert (time["open"], result.to_dict()["as_of"]) == (["active"], "2024-12-31")
+    assert (time["open"], result.to_dict()["as_of"]) == (
+        ["active"],
+        "2024-10-31" if period == "first day" else "2024-12-31",
+    )
     assert result.to_dict()["open_rows"] == STAFF.truth.count()
 
 

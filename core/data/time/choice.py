@@ -1,6 +1,6 @@
 """The question about time: what the user named, with the rest filled in from the file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
@@ -10,20 +10,28 @@ import numpy as np
 from ...base.arrays import Flags
 from ...base.errors import UserError, quoted
 from ...base.reporter import collecting_notes, note
-from ..calendar import day_at, is_dated, month_at
+from ..calendar import day_at, is_dated
 from ..names import mentions
 from ..table import Table
-from ..target import HAS_A_DATE, NO_DATE, Target, count_values, labels_of
+from ..target import (
+    HAS_A_DATE,
+    MAX_VALUES,
+    NO_DATE,
+    Target,
+    count_values,
+    is_partly_dated,
+    labels_of,
+)
 from ..target_choice import adverse_among, is_settled_well, suggest_target, suggest_values
 from . import finding
-from .columns import dates_in, duration_unit
+from .columns import dates_in, duration_unit, ends_in
 from .panel import Panel
 from .reading import can_judge, longest_horizon, read_timeline
+from .standing import latest_date, latest_so_far
 from .timing import USUAL_HORIZON, Timing, span_text
 
 _RUNNING = r"active|current|open|running|employed|ongoing|alive|censored|still|in service"
 _DURATION = r"tenure|duration|stag|\w+ at company|\w+ (?:of|in) service|months on book|time spend"
-FEW_FUTURE_DATES = 0.1
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,7 @@ class Asked:
     open: tuple[str, ...] = ()
     start: str | None = None
     end: str | None = None
+    other_ends: tuple[str, ...] = ()
     duration: str | None = None
     id: str | None = None
     period: str | None = None
@@ -78,6 +87,7 @@ def time_question(table: Table, asked: Asked) -> tuple[Target, Timing] | None:
     timing = Timing(
         start=filled.start,
         end=filled.end,
+        other_ends=filled.other_ends,
         duration=filled.duration,
         id=filled.id,
         period=filled.period,
@@ -88,7 +98,7 @@ def time_question(table: Table, asked: Asked) -> tuple[Target, Timing] | None:
         since=asked.since,
     )
     if not asked.as_of and timing.shape == "dates":
-        timing = timing.but(as_of=_last_day_so_far(table, timing))
+        timing = timing.but(as_of=_last_day_so_far(table, target, timing))
     if asked.horizon is None:
         timing = _with_horizon_that_fits(table, target, timing)
     return target, timing
@@ -108,36 +118,57 @@ def _with_columns(table: Table, asked: Asked) -> Asked | None:
             raise UserError("A row per period needs the person's column; name it with --id.")
         if pair and not asked.names_columns:
             return None  # one person's rows are not so many spells
-    for end in [asked.end] if asked.end else _ends(table, asked):
+    for end, has_end in _ends(table, asked):
         start = asked.start or finding.start_before(table, dates_in(table, end), [end])
-        if start and start != end:
-            target = asked.target or _status(table, asked, end, is_dated(table.frame[end]))
-            return replace(asked, start=start, end=end, target=target)
+        if not start or start == end:
+            continue
+        others = finding.other_ends(table, start, end)
+        filled = replace(asked, start=start, end=end, other_ends=others)
+        ended = has_end | ~np.isnan(ends_in(table, *others))
+        if is_partly_dated(table, end):
+            filled = replace(filled, target=asked.target or _status(table, asked, end, ended))
+        elif not (status := asked.target or finding.reason_column(table, ended, fewest=1)):
+            if asked.end:
+                raise UserError(
+                    f"Every row has “{end}”; check that it is the end, and name the status with "
+                    "--target."
+                )
+            continue
+        else:
+            filled = replace(filled, target=status)
+        if asked.end or filled.target == end or _tells_of(table, filled, ended):
+            return filled
     if asked.names_columns:
         lacking = "start" if asked.end else "end"
         raise UserError(f"No column looks like the {lacking} date; name it with --{lacking}.")
     return None
 
 
-def _ends(table: Table, asked: Asked) -> list[str]:
-    """Those that agree with the target, if there is one."""
-    ends = finding.end_columns(table)
-    if asked.target is None:
-        return ends
+def _ends(table: Table, asked: Asked) -> Iterator[tuple[str, Flags]]:
+    """The columns that could be the end, each with the rows that it says have ended."""
+    ends = [asked.end] if asked.end else finding.end_columns(table)
     if asked.target in ends:
-        return [asked.target] if asked.events in ((), (HAS_A_DATE,)) else []
-    return [end for end in ends if _tells_of(table, asked, is_dated(table.frame[end]))]
+        ends = [asked.target] * (asked.events in ((), (HAS_A_DATE,)))
+    yield from ((end, ~np.isnan(ends_in(table, end))) for end in ends)
+    if not asked.end and asked.target not in ends:
+        yield from finding.ends_for_all(table)
 
 
 def _tells_of(table: Table, asked: Asked, has_end: Flags) -> bool:
     assert asked.target is not None
+    if table.columns[asked.target].distinct > MAX_VALUES:
+        return False
     shares = finding.shares_by_value(table, asked.target, has_end)
     exits = asked.events or [value for value in shares if shares[value] >= finding.NEARLY_ALL]
     # Loans that were repaid at some unknown time cannot be followed.
     undated = [value for value in shares if shares[value] < 0.5]
     if len(undated) > 1 and any(map(is_settled_well, undated)):
         return False
-    return finding.agrees(labels_of(table, asked.target).isin(exits).to_numpy(), has_end)
+    is_event = labels_of(table, asked.target).isin(exits).to_numpy()
+    own = ~np.isnan(dates_in(table, asked.end))
+    if own.all():  # a maturity date, too, has passed for most of the loans that went bad
+        return finding.agrees(is_event, has_end) and bool(has_end[is_event].mean() > 0.99)
+    return finding.agrees(is_event, has_end) and (not asked.events or finding.agrees(is_event, own))
 
 
 def _status(table: Table, asked: Asked, end: str, is_exit: Flags) -> str:
@@ -171,7 +202,11 @@ def _as_panel(table: Table, paired: Asked, asked: Asked) -> Asked | None:
         return filled if finding.agrees(is_event[panel.is_last], has_end[panel.is_last]) else None
     relapses = is_event[:-1] & ~is_event[1:] & ~panel.is_last[:-1]
     is_final = relapses.sum() <= 0.1 * (is_event & panel.is_last).sum()
-    return filled if is_event.any() and is_final and not panel.is_carried(is_event) else None
+    # A label that looks ahead is on several rows, and then the person's rows stop.
+    gone = is_event & panel.is_last & (panel.recorded < panel.recorded.max())
+    looks_ahead = (gone & np.roll(is_event, 1) & ~panel.is_first).sum() > gone.sum() / 2
+    is_label = looks_ahead or panel.is_carried(is_event)
+    return filled if is_event.any() and is_final and not is_label else None
 
 
 def _exits_in_panel(table: Table, column: str, panel: Panel) -> list[str]:
@@ -198,6 +233,14 @@ def _values(table: Table, asked: Asked) -> tuple[Target, tuple[str, ...]]:
     rest = [value for value in values if value not in events]
     unsaid = [value for value in rest if value not in asked.other_exits]
     running = asked.open or _running(table, asked, unsaid, exits)
+    if exits is not None and not asked.period:
+        undated = [value for value in asked.other_exits if value not in exits]
+        if undated and running:
+            raise UserError(
+                f"Rows where “{column}” is {quoted(undated, last='or')} have no date in "
+                f"“{asked.end}”; fill it in for every exit, or use --horizon none."
+            )
+        running = running or undated  # the only value without an end, as a 0 beside a 1 is
     if others := [value for value in rest if value not in running]:
         note(f"In “{column}”, {quoted(others)} ended another way, which rules the event out.")
     return Target(column=column, events=events, non_events=tuple(rest)), tuple(running)
@@ -212,10 +255,11 @@ def _events(
         if len(values) == len(exits) == 2 and not asked.open:
             exits = list(suggest_values(table, asked.target).events)
     elif asked.end and not asked.period:  # a plain 0 may cover open rows and other exits alike
-        shares = finding.shares_by_value(table, asked.target, is_dated(table.frame[asked.end]))
+        has_end = ~np.isnan(ends_in(table, asked.end))
+        shares = finding.shares_by_value(table, asked.target, has_end)
         exits = [value for value in exits if shares[value] >= 0.5]
     events = adverse_among([one for one in exits if one not in (*asked.open, *asked.other_exits)])
-    note(f"In “{asked.target}”, {quoted(events)} was taken as the event; --event changes that.")
+    note(f"In “{asked.target}”, the event is taken to be {quoted(events, last='or')}; see --event.")
     return tuple(events)
 
 
@@ -224,11 +268,15 @@ def _seen_to_end(table: Table, asked: Asked, values: Sequence[str]) -> list[str]
     assert asked.target is not None
     if asked.id and asked.period:
         return _exits_in_panel(table, asked.target, Panel.of(table, asked.id, asked.period))
-    has_end = dates_in(table, asked.end) >= dates_in(table, asked.start)
+    has_end = ends_in(table, asked.end, *asked.other_ends) >= dates_in(table, asked.start)
+    if asked.end and not is_partly_dated(table, asked.end):
+        has_end &= dict(finding.ends_for_all(table)).get(asked.end, True)
     if asked.duration or has_end.mean() > 0.99:
         return None
     shares = finding.shares_by_value(table, asked.target, has_end)
-    return [value for value in values if shares[value] > 0 and not _is_running(value)]
+    # Some of the planned ends of open rows are near enough to look past.
+    least = 0 if is_partly_dated(table, asked.end or "") else 0.2
+    return [value for value in values if shares[value] > least and not _is_running(value)]
 
 
 def _running(table: Table, asked: Asked, unsaid: list[str], exits: list[str] | None) -> list[str]:
@@ -253,12 +301,10 @@ def _is_running(value: str) -> bool:
     return mentions(value, _RUNNING) and not mentions(value, "no|not|non")
 
 
-def _last_day_so_far(table: Table, timing: Timing) -> date | None:
-    """Notice periods and signed offers lie ahead. The day is written out, so a rerun keeps it."""
-    dates = np.concatenate([dates_in(table, timing.start), dates_in(table, timing.end)])
-    dates = dates[~np.isnan(dates)]
-    ahead = dates > month_at(date.today())
-    return day_at(dates[~ahead].max()) if ahead.any() and ahead.mean() < FEW_FUTURE_DATES else None
+def _last_day_so_far(table: Table, target: Target, timing: Timing) -> date | None:
+    """The day is written out where today's date decided it, so that a rerun keeps it."""
+    so_far = latest_so_far(table, target, timing)
+    return day_at(so_far) if so_far < latest_date(table, target, timing) else None
 
 
 def _with_horizon_that_fits(table: Table, target: Target, timing: Timing) -> Timing:

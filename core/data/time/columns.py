@@ -38,6 +38,18 @@ def dates_in(table: Table, name: str | None) -> Floats:
     return months_of(table.frame[name])
 
 
+def ends_in(table: Table, *names: str | None) -> Floats:
+    """Each row's first end among these columns. The day of the export, on open rows, is none."""
+    found = np.full(len(table), np.nan)
+    for name in names:
+        dates = dates_in(table, name)
+        counts = np.unique(dates[~np.isnan(dates)], return_counts=True)[1]
+        if len(counts) > 1 and counts[-1] > max(0.1 * len(table), 5 * int(counts[:-1].max())):
+            dates[dates == np.nanmax(dates)] = np.nan
+        found = np.fmin(found, dates)
+    return found
+
+
 def durations_in(table: Table, name: str | None) -> Floats:
     if name is None or name not in table.columns:
         return np.full(len(table), np.nan)

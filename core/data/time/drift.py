@@ -33,6 +33,7 @@ TO_WIND, TO_SET_ASIDE = 0.08, 0.16
 TO_SET_ASIDE_UNDATED = 0.4
 STOPS_AT_EXIT = 0.8  # the share of a column's variance that time explains
 FEWEST_VALUES = 20  # with fewer, a value that is wound back is not one that the column could have
+STRONG = 0.9  # standard deviations between the events' mean and the others'
 MOST_LEVELS = 12
 MOST_BANDS = 12
 
@@ -49,8 +50,15 @@ def find_drifts(frame: pd.DataFrame, timeline: Timeline) -> dict[str, Drift]:
     rows = rows[sample_rows(len(rows), MOST_ROWS)]
     if timeline.spells.by_period or len(rows) < FEWEST_ROWS or frame.columns.empty:
         return {}
-    test = _Test(timeline, rows, len(frame.columns))
-    found = {name: test.drift_of(frame[name].take(rows)) for name in frame.columns}
+    frame, count = frame.take(rows), len(frame.columns)
+    by_service = _Test(timeline, rows, count, timeline.spells.recorded[rows])
+    found = {name: by_service.drift_of(frame[name]) for name in frame.columns}
+    if timeline.as_of is not None:
+        # A change of managers, or a survey that only recent staff took, follows the calendar.
+        ago = np.log1p((timeline.as_of - timeline.standing.recorded[rows]) / 6)
+        by_era = _Test(timeline, rows, count, ago)
+        for name in [name for name, drift in found.items() if drift is None]:
+            found[name] = Drift(None) if by_era.shifts(frame[name]) else None
     return {name: drift for name, drift in found.items() if drift}
 
 
@@ -65,29 +73,48 @@ class _Fit:
 
 
 class _Test:
-    def __init__(self, timeline: Timeline, rows: Integers, columns: int) -> None:
+    def __init__(self, timeline: Timeline, rows: Integers, columns: int, clock: Floats) -> None:
         spells = timeline.spells.take(rows)
-        self._served, self._columns = spells.recorded, columns
+        self._clock, self._columns, self._kind = clock, columns, spells.kind
         is_open = spells.kind == OPEN
-        start = timeline.standing.recorded[rows] - self._served
+        start = timeline.standing.recorded[rows] - spells.recorded
         self._dated = timeline.as_of is not None
         # Without dates, only the open rows show the slope, and only over their own times.
-        shown = self._served if self._dated else self._served[is_open]
+        shown = self._clock if self._dated else self._clock[is_open]
         self._reach = float(shown.std()) if len(shown) else 0.0
         trend = _trends(start) if self._dated else []
-        times = np.column_stack([self._served, *trend, np.ones(len(rows))])
+        times = np.column_stack([self._clock, *trend, np.ones(len(rows))])
         residuals = [
             _martingales(spells.entry, spells.stop, spells.kind == kind) for kind in (EVENT, OTHER)
         ]
         self._design, self._times = np.hstack([times, *residuals]), times.shape[1]
         self._solver = np.linalg.pinv(self._design)
 
+    def shifts(self, column: pd.Series[float]) -> bool:
+        """Whether its values, any of its levels or its blanks move enough to set it aside."""
+        if not isinstance(column.dtype, pd.CategoricalDtype):
+            values = as_numbers(column)
+            tried = [values] * bool((~np.isnan(values)).sum() >= FEWEST_ROWS)
+            tried += [np.isnan(values) * 1.0] * bool(np.isnan(values).any())
+        else:
+            codes = column.cat.codes.to_numpy() + 1
+            levels = np.argsort(-np.bincount(codes), kind="stable")[:MOST_LEVELS]
+            tried = [*((codes == level) * 1.0 for level in levels), self._by_level(codes)]
+        return any(self._shifts(self._fit(one), len(tried)) for one in tried)
+
+    def _by_level(self, codes: Integers) -> Floats:
+        """Many small levels as one number: each one's mean clock, in the other half of the rows."""
+        centred, found = self._clock - self._clock.mean(), np.zeros(len(codes))
+        for half in (np.arange(len(codes)) % 2 == side for side in (0, 1)):
+            sums, sizes = (
+                np.bincount(codes[half], one, codes.max() + 1) for one in (centred[half], None)
+            )
+            found[~half] = (sums / (sizes + 2))[codes[~half]]
+        return found
+
     def drift_of(self, column: pd.Series[float]) -> Drift | None:
         if isinstance(column.dtype, pd.CategoricalDtype):
-            codes = column.cat.codes.to_numpy()
-            levels = pd.Series(codes).value_counts().index[:MOST_LEVELS]
-            flags = (self._fit((codes == level).astype(float)) for level in levels)
-            return Drift(None) if any(self._shifts(fit, len(levels)) for fit in flags) else None
+            return Drift(None) if self.shifts(column) else None
         values = as_numbers(column)
         known = values[~np.isnan(values)]
         if len(known) < FEWEST_ROWS:
@@ -104,6 +131,8 @@ class _Test:
             return Drift(None, stops=True)
         if len(known) < len(values) and self._shifts(self._fit(np.isnan(values) * 1.0)):
             return Drift(None)
+        if self._dated and self._turns_at_the_event(values, fits[False]):
+            return Drift(None)
         count = len(np.unique(known))
         if not self._dated or count < FEWEST_VALUES:
             builds_up = count > 2 and fit.size > 0 and self._moves(fit, TO_SET_ASIDE)
@@ -114,6 +143,19 @@ class _Test:
             return Drift(None)
         pace = Pace(rate=fit.served - fit.start, grows=grows, grain=grain_of(known))
         return Drift(pace, Pace(rate=fit.start, grows=grows))
+
+    def _turns_at_the_event(self, values: Floats, fit: _Fit) -> bool:
+        """A cause that strong would leave fewer and fewer of its cases open as time is served.
+
+        A score that falls at the default, or days in arrears, do not, and so show a slope.
+        """
+        events, others = (values[flags] for flags in (self._kind == EVENT, self._kind != EVENT))
+        if min(np.count_nonzero(~np.isnan(one)) for one in (events, others)) < 2:
+            return False
+        gap = (np.nanmean(events) - np.nanmean(others)) / (np.nanstd(values) or 1)
+        return bool(
+            abs(gap) > STRONG and fit.z * np.sign(gap) > -NormalDist().inv_cdf(FALSE_ALARMS)
+        )
 
     def _shifts(self, fit: _Fit, tests: int = 1) -> bool:
         return self._moves(fit, TO_SET_ASIDE if self._dated else TO_SET_ASIDE_UNDATED, tests)

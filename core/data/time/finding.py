@@ -11,7 +11,7 @@ from ..calendar import is_dated
 from ..names import mentions
 from ..table import Table
 from ..target import MAX_CLASSES, MIN_CLASS_ROWS, labels_of
-from .columns import MONTHS, dates_in, periods_in
+from .columns import MONTHS, dates_in, ends_in, periods_in
 from .panel import Panel
 
 NEARLY_ALL = 0.9
@@ -56,6 +56,35 @@ def start_before(table: Table, later: Floats, taken: Sequence[str | None]) -> st
     return max(near, key=lambda name: (mentions(name, _START), gaps[name][1]), default=None)
 
 
+def ends_for_all(table: Table) -> Iterator[tuple[str, Flags]]:
+    """Ends that open rows have too, as the export's day or a planned one, and who has ended."""
+    for name in table.named("date"):
+        dates = dates_in(table, name)
+        if not np.isnan(dates).any() and (start := start_before(table, dates, [name])):
+            ended = ends_in(table, name) <= np.inf
+            if ended.all():
+                ended = dates <= np.nanmax(dates_in(table, start)) + 1
+            if 0.05 < ended.mean() < 0.95:
+                yield name, ended
+
+
+def other_ends(table: Table, start: str, end: str) -> tuple[str, ...]:
+    """Dates that follow the start, on rows that the end is never on, far more than by chance."""
+    has_end, starts, found = is_dated(table.frame[end]), dates_in(table, start), []
+    latest = np.nanmax(np.append(starts, dates_in(table, end)))
+    for name in end_columns(table):
+        dates = dates_in(table, name)
+        has = ~np.isnan(dates)
+        by_chance, is_past = has.sum() * has_end.mean(), dates <= latest + 3
+        is_apart = by_chance >= 10 and (has & has_end).sum() <= 0.05 * by_chance
+        # One that all the rest have, such as the next payment's, marks the open rows instead.
+        leaves_some = (~has & ~has_end).mean() > 0.02
+        if is_apart and leaves_some and ((dates >= starts) & is_past)[has].mean() >= NEARLY_ALL:
+            found.append(name)
+            has_end = has_end | has
+    return tuple(found)
+
+
 def agrees(is_event: Flags, has_end: Flags) -> bool:
     """Whether the events are among the rows with an end, far more than by chance."""
     by_chance = is_event.mean() * (~has_end).sum()
@@ -68,7 +97,7 @@ def shares_by_value(table: Table, column: str, flags: Flags) -> dict[str, float]
     return {str(value): float(share) for value, share in shares.items()}
 
 
-def reason_column(table: Table, has_end: Flags) -> str | None:
+def reason_column(table: Table, has_end: Flags, fewest: int = 2) -> str | None:
     """The column that says how rows ended, with the fewest values if there are several."""
     found = {}
     for name in table.named("category"):
@@ -77,7 +106,7 @@ def reason_column(table: Table, has_end: Flags) -> str | None:
             exits = [value for value, share in shares.items() if share >= NEARLY_ALL]
             is_exit = table.frame[name].isin(exits).to_numpy()
             if (
-                len(exits) > 1
+                len(exits) >= fewest
                 and agrees(is_exit, has_end)
                 and is_exit[has_end].mean() >= NEARLY_ALL
             ):

@@ -45,8 +45,6 @@ class Panel:
         gaps = np.diff(times)[np.diff(person) == 0]
         step = _commonest(gaps[gaps > 0], 1)
         origin = _commonest(times % step, 0)
-        if table.columns[period].kind == "date" and (table.frame[period].dt.day == 1).mean() > 0.5:
-            origin += step - 1  # the dates are those on which periods begin
         return cls(rows, person, times, step, unit, origin)
 
     def period_of(self, times: Floats) -> Floats:
@@ -155,7 +153,7 @@ def timeline_by_periods(table: Table, target: Target, timing: Timing) -> Timelin
     if panel.unit == MONTHS:
         first = _firsts(panel, used, stop)
         # An exit lies somewhere within its period, and a row looks ahead from the end of its own.
-        since = counted_since(timing, time[first], stop[first] - step, kind[first] != OPEN, as_of)
+        since = counted_since(timing, time[first], stop[first] - step, [kind[first] != OPEN], as_of)
         used &= since is None or time >= since - step / 2
     first, watched = _firsts(panel, used, stop), np.full(len(time), as_of)
     if panel.counts_age:
@@ -212,6 +210,12 @@ def _check(panel: Panel, timing: Timing) -> None:
     if panel.is_first.all():
         raise UserError(
             f"No “{timing.id}” has several rows; for one row each, give --start and --end."
+        )
+    repeats = (np.diff(panel.recorded) == 0) & ~panel.is_first[1:]
+    if panel.unit == PERIODS and repeats.mean() > 0.1:
+        raise UserError(
+            f"“{timing.period}” repeats within one “{timing.id}”; give a period that does not, "
+            "such as the year and month together."
         )
     if panel.unit == PERIODS and (timing.start or timing.end or timing.as_of or timing.since):
         raise UserError(f"“{timing.period}” holds no dates, so it cannot go with other dates.")

@@ -1,5 +1,7 @@
 """Systems purge old leavers. Then early starters look as if nobody ever left in their day."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ...base.arrays import Flags, Floats
@@ -15,13 +17,23 @@ SURPRISE = 7.0  # as a log likelihood ratio: about one in a thousand
 
 
 def counted_since(
-    timing: Timing, start: Floats, stop: Floats, ended: Flags, as_of: float
+    timing: Timing, start: Floats, stop: Floats, exits: Sequence[Flags], as_of: float
 ) -> float | None:
-    """The time, in months, before which the file's exits are missing, if any are."""
+    """The time, in months, before which any of these kinds of exit is missing, if one is."""
     if timing.since:
         if month_at(timing.since) >= as_of:
             raise UserError("The date for --since must lie before the as-of date; choose another.")
         return month_at(timing.since)
+    found = (_purged_until(start, stop, ended) for ended in exits)
+    if (since := max((one for one in found if one is not None), default=None)) is not None:
+        note(
+            f"Starts go back to {day_at(float(start.min()))} but exits only to {day_at(since)}, so "
+            "earlier ones seem to have been purged; everyone counts only from that day."
+        )
+    return since
+
+
+def _purged_until(start: Floats, stop: Floats, ended: Flags) -> float | None:
     exits = np.sort(stop[ended])
     if len(exits) < FEWEST_EXITS:
         return None
@@ -44,12 +56,7 @@ def counted_since(
     # Purges go by the calendar, and the first exit comes a little after the line.
     for line in (since // 12 * 12, since // 1):
         if expected_before(since) - expected_before(line) < 3:
-            since = line
-            break
-    note(
-        f"Starts go back to {day_at(float(start.min()))} but exits only to {day_at(since)}, so "
-        "earlier ones seem to have been purged; everyone counts only from that day."
-    )
+            return line
     return since
 
 

@@ -8,7 +8,7 @@ from ..preparation import as_numbers
 from ..roles import ColumnRole, features, suggest_roles
 from ..table import Table
 from ..target import MAX_VALUES, Target
-from .clocks import precedes_the_start
+from .clocks import is_planned, precedes_the_start
 from .drift import find_drifts
 from .timeline import Timeline
 from .timing import EVENT, LEFT_OUT, OPEN, Timing
@@ -21,7 +21,7 @@ _TELLS = {
 }
 _STOPS = "It stops at the exit, so it would give the time of leaving away."
 _DRIFTS = (
-    "It changes with the time served, and leavers' values date from their exit; a file with a "
+    "It changes over time, and leavers' values date from their exit; a file with a "
     "row per period could use it safely."
 )
 _LATER_DATE = "It is a date that may have been set after the start."
@@ -39,21 +39,27 @@ def time_roles(
     for part, reason in _TELLS.items():
         if name := getattr(timing, part):
             set_aside(name, reason)
+    for name in timing.other_ends:
+        set_aside(name, "It says when a row ended another way.")
     if timing.id:
         roles[timing.id] = ColumnRole(role="id", reason="It says whose row this is.")
     roles[target.column] = ColumnRole(role="target", reason="It says which exits are the event.")
 
-    births = []
+    births, planned = [], []
     for name in filter(features(roles).__contains__, table.named("date")):
         if precedes_the_start(table, name, timeline):
             reason = "It precedes the start, so an age is worked out from it for each moment."
             roles[name] = ColumnRole(role="feature", reason=reason)
             births.append(name)
+        elif is_planned(table, name, timeline):
+            reason = "It was planned from the start, so the time left is worked out from it."
+            roles[name] = ColumnRole(role="feature", reason=reason)
+            planned.append(name)
         else:
             set_aside(name, _LATER_DATE)
 
     def others() -> list[str]:
-        return [name for name in features(roles) if name not in births]
+        return [name for name in features(roles) if name not in (*births, *planned)]
 
     kind = timeline.spells.kind
     if timing.period:  # an exit's own row is not learnt from

@@ -1,19 +1,22 @@
 """How each row stands on the as-of date, in a file to learn from or one to score."""
 
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 
 from ...base.arrays import Flags, Floats, Integers
 from ...base.errors import counted
 from ...base.reporter import note
-from ..calendar import day_at
+from ..calendar import day_at, month_at
 from ..table import Table
 from ..target import Target
-from .columns import UNSAID, dates_in, durations_in, share_by_value, statuses
+from .columns import UNSAID, dates_in, durations_in, ends_in, share_by_value, statuses
 from .timing import EVENT, LEFT_OUT, OPEN, OTHER, Timing
 
 STRAY_SHARE = 0.01  # of dates, which may be slips if they lie a year or more after the rest
+AHEAD_SHARE = 0.05  # of starts
+PLANNED = 6  # months
 LOST_SHARE = 0.1  # of open rows, last seen long ago, beyond which follow-up has no one calendar
 
 
@@ -31,27 +34,52 @@ def tell(rows: Flags, what: str) -> None:
         note(f"{counted(count, 'row')} ({first}) {what}.")
 
 
-def latest_date(table: Table, target: Target, timing: Timing) -> float:
+def latest_date(table: Table, target: Target, timing: Timing, until: float = np.inf) -> float:
     """The last start or exit, but for a few strays; NaN if there is none."""
-    ends = dates_in(table, timing.end)[statuses(table, target, timing) != OPEN]
-    dates = np.concatenate([dates_in(table, timing.start), ends])
-    dates = np.sort(dates[~np.isnan(dates)])
-    last = dates[-int(STRAY_SHARE * len(dates)) - 2 :]
-    breaks = np.flatnonzero((np.diff(last) > 12) & (len(dates) * STRAY_SHARE >= 1))
-    return float(last[breaks[0] if len(breaks) else -1]) if len(dates) else np.nan
+    status = statuses(table, target, timing)
+    ends = np.array([dates_in(table, name) for name in (timing.end, *timing.other_ends)])
+    sure = np.append(dates_in(table, timing.start), ends[:, (status == EVENT) | (status == UNSAID)])
+    sure = np.sort(sure[sure <= until])
+    if not len(sure):
+        return np.nan
+    last = sure[-int(STRAY_SHARE * len(sure)) - 2 :]
+    breaks = np.flatnonzero((np.diff(last) > 12) & (len(sure) * STRAY_SHARE >= 1))
+    latest = last[breaks[0] if len(breaks) else -1]
+    # Other rows' ends count only if they stop soon after. Otherwise they are planned ones.
+    others = ends[(ends > latest) & (ends <= until) & (status != EVENT) & (status != UNSAID)]
+    return float(others.max() if len(others) and others.max() < latest + PLANNED else latest)
+
+
+def latest_so_far(table: Table, target: Target, timing: Timing) -> float:
+    """Notice periods and signed offers lie ahead of today. A file that is set there is let be."""
+    today, starts = month_at(date.today()), dates_in(table, timing.start)
+    is_ahead = (starts > today).sum() > max(AHEAD_SHARE * len(table), 3)
+    return latest_date(table, target, timing, np.inf if is_ahead else today)
 
 
 def standing_by_dates(table: Table, target: Target, timing: Timing, as_of: float) -> Standing:
-    start, end = dates_in(table, timing.start), dates_in(table, timing.end)
-    status, has_end, day = statuses(table, target, timing), ~np.isnan(end), day_at(as_of)
+    start, own = dates_in(table, timing.start), ends_in(table, timing.end)
+    end, status = np.fmin(own, ends_in(table, *timing.other_ends)), statuses(table, target, timing)
+    status = np.where(np.isnan(own) & ~np.isnan(end) & (status != EVENT), OTHER, status)
+    end = np.where(status == EVENT, np.where(np.isnan(own), dates_in(table, timing.end), own), end)
+    has_end, day = ~np.isnan(end), day_at(as_of)
     every_exit_counts = not set(target.non_events) - set(timing.open)
     kind = np.where(status == UNSAID, EVENT if every_exit_counts else OTHER, status)
-    state = np.where(has_end & (end <= as_of), kind, OPEN)
+    if timing.end not in table.columns:
+        # Only the status tells. A plain 0, with no other value or blank for open rows, is open.
+        tells_others = timing.open or (status == UNSAID).any()
+        state = np.where((status == EVENT) | ((status == OTHER) & bool(tells_others)), status, OPEN)
+        return Standing(
+            state, np.where(start <= as_of, as_of - start, np.nan), np.full(len(table), as_of)
+        )
+    state = np.where(end <= as_of, kind, OPEN)
     ends, says = f"“{timing.end}”", f"“{target.column}”"
     if target.column in table.columns:
         counts_as = "the event" if every_exit_counts else "ended another way"
         tell((state != OPEN) & (status == UNSAID), f"ended with {says} blank: taken as {counts_as}")
-    tell((end > as_of) & (status != OPEN), f"ended after {day}: taken as still open on that day")
+    tell(
+        (end > as_of) & (status != OPEN), f"had an end after {day}: taken as still open on that day"
+    )
 
     # A value that the file gives to open rows too, such as a plain 0, does not say "ended".
     is_exit = (status == EVENT) | (

@@ -6,14 +6,15 @@ import numpy as np
 
 from ...base.arrays import Flags, Floats, Integers
 from ...base.errors import UserError
+from ...base.reporter import note
 from ..calendar import day_at, month_at
 from ..table import Table
-from ..target import Target
+from ..target import Target, labels_of
 from .columns import MONTHS, UNSAID, dates_in, duration_unit, grain_of
 from .follow_up import potential_follow_up
 from .purging import counted_since
 from .spells import Spells
-from .standing import Standing, latest_date, standing_by_dates, standing_by_duration, tell
+from .standing import PLANNED, Standing, latest_date, standing_by_dates, standing_by_duration, tell
 from .timing import EVENT, LEFT_OUT, OPEN, Timing
 
 MOST_LEFT_OUT = 0.5
@@ -53,7 +54,13 @@ def timeline_by_dates(table: Table, target: Target, timing: Timing) -> Timeline:
     tell(start > as_of, f"started after {day_at(as_of)}: left out")
     kind = np.where(np.isnan(found.served), LEFT_OUT, found.state)
     used = kind != LEFT_OUT
-    since = counted_since(timing, start[used], found.recorded[used], kind[used] != OPEN, as_of)
+    # A purge may spare some exits, such as retirements, so the commonest is tried by itself too.
+    values = labels_of(table, target.column).cat.codes.to_numpy()
+    commonest = values == np.bincount(values[kind > OPEN] + 1, minlength=1).argmax() - 1
+    kinds = [ended[used] for ended in (kind > OPEN, kind == EVENT, (kind > OPEN) & commonest)]
+    since = counted_since(timing, start[used], found.recorded[used], kinds, as_of)
+    if timing.as_of and as_of - (last := latest_date(table, target, timing)) > PLANNED:
+        note(f"The file's last start or exit is on {day_at(last)}, long before the as-of date.")
     entry = np.zeros(len(table))
     if since is not None:
         early = (kind > OPEN) & (found.recorded < since)
@@ -74,7 +81,17 @@ def timeline_by_duration(table: Table, target: Target, timing: Timing) -> Timeli
     tell(np.isnan(found.served), f"had no “{timing.duration}”: left out")
     kind = np.where(np.isnan(found.served) | (found.state == UNSAID), LEFT_OUT, found.state)
     grain, (unit, _) = grain_of(found.served[kind > OPEN]), duration_unit(timing.duration)
-    return _one_row_each(found, kind, np.zeros(len(table)), grain, unit, None)
+    note("A duration cannot show whether early leavers were purged; if so, every risk is too low.")
+    timeline = _one_row_each(found, kind, np.zeros(len(table)), grain, unit, None)
+    if not (found.served[kind != LEFT_OUT] == 0).any():
+        return timeline
+    # A zero shows that only whole steps are counted: each row is somewhere within the next.
+    lots = np.where(kind > OPEN, np.random.default_rng(0).uniform(0.001, 1, len(table)), 0.5)
+    stop = found.served + grain * lots
+    spells = replace(
+        timeline.spells, stop=stop, watched=potential_follow_up(stop, kind), grain=grain / 1000
+    )
+    return replace(timeline, spells=spells)
 
 
 def _one_row_each(

@@ -23,6 +23,7 @@ class Timing(Value):
 
     start: str | None = None
     end: str | None = None
+    other_ends: tuple[str, ...] = ()  # dates of other exits, such as a payoff beside a default
     duration: str | None = None
     id: str | None = None
     period: str | None = None
@@ -53,7 +54,11 @@ class Timing(Value):
 
     @property
     def columns(self) -> list[str]:
-        return list(filter(None, (self.start, self.end, self.duration, self.id, self.period)))
+        return list(
+            filter(
+                None, (self.start, self.end, *self.other_ends, self.duration, self.id, self.period)
+            )
+        )
 
 
 def span_text(length: float, unit: str) -> str:

@@ -10,6 +10,7 @@ from ..models.additive import Curve
 
 KNOTS = 40
 TAIL = 0.001
+BEYOND = 0.2  # of the knots' range
 ROWS_FOR_KNOTS = 30_000
 LIGHT_TAILS = 9.0  # spreads from the median, within which a column is taken as it is
 ROUGHNESS = 0.9  # 1 is a cubic spline's prior; less gives sharp bends a better chance
@@ -30,6 +31,7 @@ class Basis:
 
     @classmethod
     def of_number(cls, place: int, values: Floats, count: int, is_time: bool = False) -> Basis:
+        extremes = np.array([values.min(), values.max()], dtype=float)
         values = values[:: len(values) // ROWS_FOR_KNOTS + 1].astype(float)
         shares = np.concatenate(
             [[TAIL, 0.005], np.linspace(0.015, 0.985, KNOTS), [0.995, 1 - TAIL]]
@@ -37,14 +39,19 @@ class Basis:
         knots = np.unique(np.quantile(values, shares, method="nearest").round(4))
         if len(knots) < 2:
             knots = np.unique([values.min(), values.max() + 1e-3])
-        # Inputs come with their tails squeezed, which would bend an effect that is straight.
-        own = LINEAR_REACH * np.sinh(knots / LINEAR_REACH)
-        line = own if not is_time and np.abs(own).max() < LIGHT_TAILS else knots
         sizes = np.bincount(np.searchsorted((knots[1:] + knots[:-1]) / 2, values), None, len(knots))
         weights = (sizes + 0.5) / (sizes + 0.5).sum()
-        line = line - weights @ line
-        line /= np.sqrt(weights @ line**2)
-        return cls(place, knots, np.c_[line, _bends(line, weights, count)])
+        # The line goes on a little into the tails, where there are too few rows for it to bend.
+        room = 0 if is_time else BEYOND * np.ptp(knots)
+        low, high = np.clip(extremes, knots[0] - room, knots[-1] + room)
+        knots = np.array([min(low, knots[0] - 1e-4), *knots, max(high, knots[-1] + 1e-4)])
+        # Inputs come with their tails squeezed, which would bend an effect that is straight.
+        own = LINEAR_REACH * np.sinh(knots / LINEAR_REACH)
+        line = own if not is_time and np.abs(own[1:-1]).max() < LIGHT_TAILS else knots
+        line = line - weights @ line[1:-1]
+        line /= np.sqrt(weights @ line[1:-1] ** 2)
+        bends = np.pad(_bends(line[1:-1], weights, count), ((1, 1), (0, 0)), "edge")
+        return cls(place, knots, np.c_[line, bends])
 
     @property
     def count(self) -> int:

@@ -10,6 +10,7 @@ from ..balance.batches import Batch
 from ..models.forms import Predictor, sigmoid
 from ..models.growing import grow_lightgbm
 from ..models.trees import Trees
+from .moments import Moments
 from .smooth import fit_smooth
 
 FEWEST_TO_MODEL = 8  # exits; with fewer the hazard is a constant
@@ -21,26 +22,28 @@ LEAST_GAIN = 1.5  # in log likelihood on validation rows
 
 def fit_hazard(
     X: Floats,
-    is_exit: Integers,
+    moments: Moments,
     people: Integers,
     exits: int,
     blocks: Sequence[slice],
     boosted_on_time: bool,
     seed: int,
 ) -> Predictor:
-    """The log-odds that a moment is an exit. The last input is the time.
+    """The log of the hazard. X has a row for each moment, and its last input is the time.
 
     `exits` counts the distinct ones, and `people` says which rows must be validated together.
     """
+    is_exit, offset = moments.is_exit, moments.offset
     if exits < FEWEST_TO_MODEL:
-        return Predictor((), np.zeros(0), np.log([(is_exit.sum() + 0.01) / (1 - is_exit).sum()]))
+        watched = np.exp(offset[is_exit == 0]).sum()
+        return Predictor((), np.zeros(0), np.log([(is_exit.sum() + 0.01) / watched]))
     # With a row per period, one exit is seen from several rows, and is no more evidence for that.
     dispersion = is_exit.sum() / exits
-    smooth, intercept = fit_smooth(X, is_exit, blocks, dispersion)
+    smooth, intercept = fit_smooth(X, is_exit, offset, blocks, dispersion)
     predictor = Predictor((smooth,), np.ones(1), np.array([intercept]))
     if exits < FEWEST_TO_BOOST:
         return predictor
-    start = predictor.raw(X)[:, 0]
+    start = predictor.raw(X)[:, 0] + offset
     if not boosted_on_time:
         X = np.column_stack([X[:, :-1], np.zeros(len(X), X.dtype)])
     booster = _Booster(X, is_exit, start, exits, dispersion, seed)

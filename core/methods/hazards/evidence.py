@@ -15,7 +15,7 @@ MOST_STEPS, PENALTY_STEPS = 12, 8
 SETTLED = 0.3  # a gain in log posterior
 # A group's variance is drawn towards its family's with the weight of this many coefficients, and
 # a family's towards its first guess with the weight of this many.
-KINSHIP, FIRST_GUESS = 1.5, 0.15
+KINSHIP, FIRST_GUESS = 1.5, 0.01
 
 
 @dataclass(eq=False)
@@ -28,6 +28,7 @@ class Fit:
 def fitted(
     design: Floats,
     y: Integers,
+    offset: Floats,
     group: Integers,
     family: Integers,
     guesses: Floats,
@@ -40,7 +41,7 @@ def fitted(
     Each row counts as 1 / `dispersion` of one.
     """
     coefficients, variances, usual = start.coefficients, start.variances, start.usual
-    raw = design @ coefficients.astype(np.float32)
+    raw = design @ coefficients.astype(np.float32) + offset
     for _ in range(MOST_STEPS):
         checkpoint()
         chances = sigmoid(raw)

@@ -5,6 +5,7 @@ log-odds gives a hazard that is smooth in time, at a cost that does not grow wit
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,6 +18,7 @@ FEWEST_MOMENTS = 8_000
 MOST_ROWS = 240_000
 MOST_CELLS = 1.2e7  # rows × inputs
 MOST_EXIT_SHARE = 0.3
+BANDS = (0.005, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97)  # shares of the exits
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +26,7 @@ class Moments:
     case: Integers
     time: Floats
     is_exit: Integers
-    log_spacing: float  # the log-odds of an exit, less the log of its hazard
+    offset: Floats  # each row's log-odds of being an exit, less the log of its hazard
 
 
 def sample_moments(
@@ -40,17 +42,37 @@ def sample_moments(
     kept = generator.permutation(exits)[: int(MOST_EXIT_SHARE * most)]
     count = min(max(effort * MOMENTS_AN_EXIT * len(kept), FEWEST_MOMENTS), most - len(kept))
 
-    # Evenly spaced along all the spells laid end to end, in a random order.
+    # Evenly spaced along all the spells laid end to end, in a random order and in warped time.
     order = generator.permutation(len(stop))
-    lengths = (np.minimum(stop, until) - spells.entry)[order].clip(0)
+    entry, last = spells.entry[order], np.clip(stop, spells.entry, until)[order]
+    edges, density = _density(entry, last, stop[exits])
+    warped = np.append(0, np.cumsum(density * np.diff(edges)))
+    begins = np.interp(entry, edges, warped)
+    lengths = np.interp(last, edges, warped) - begins
     ends = np.cumsum(lengths)
     spacing = ends[-1] / int(count)
     places = (np.arange(int(count)) + generator.random()) * spacing
     holder = np.minimum(np.searchsorted(ends, places), len(ends) - 1)
-    times = spells.entry[order[holder]] + places - (ends - lengths)[holder]
+    moments = np.interp(begins[holder] + places - (ends - lengths)[holder], warped, edges)
+    times = np.append(stop[kept], moments)
+    share_kept = max(len(kept), 1) / max(len(exits), 1)
     return Moments(
         case=np.append(kept, order[holder]),
-        time=np.append(stop[kept], times),
-        is_exit=np.repeat([1, 0], [len(kept), len(times)]),
-        log_spacing=float(np.log(spacing * max(len(kept), 1) / max(len(exits), 1))),
+        time=times,
+        is_exit=np.repeat([1, 0], [len(kept), len(moments)]),
+        offset=np.log(share_kept * spacing / density[np.searchsorted(edges[1:-1], times)]),
     )
+
+
+def _density(entry: Floats, last: Floats, exits: Floats) -> tuple[Floats, Floats]:
+    """Bands of time, and how thickly to sample each: more so where exits crowd.
+
+    With too few moments beside a burst of exits, nothing would bound the hazard there.
+    """
+    exits = np.sort(exits)
+    places = np.unique((len(exits) * np.array(BANDS)).astype(int))
+    inner = exits[places[(places >= 3) & (places < len(exits) - 3)]]
+    edges = np.unique([0, *inner, last.max()])
+    watched = np.array([(last.clip(a, b) - entry.clip(a, b)).sum() for a, b in pairwise(edges)])
+    hazards = np.histogram(exits, edges)[0] / np.maximum(watched, 1e-12)
+    return edges, hazards + max(len(exits), 1) / watched.sum()

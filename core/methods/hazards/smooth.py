@@ -71,16 +71,13 @@ class Group:
 
 
 def fit_smooth(
-    X: Floats, y: Integers, blocks: Sequence[slice], dispersion: float = 1
+    X: Floats, y: Integers, offset: Floats, blocks: Sequence[slice], dispersion: float = 1
 ) -> tuple[Additive, float]:
-    """The log-odds, as a form and an intercept. `blocks` are the columns; the time comes last."""
+    """The log-odds less `offset`, as a form and an intercept. The time follows the `blocks`."""
     X = np.asfortranarray(X)
-    # Events crowd where the hazard is high, and the knots should too.
-    times = X[:, -1]
-    times = np.append(times[y == 1], times[y == 0][:: max(len(y) // int(y.sum()) // 2, 1)])
-    time = Basis.of_number(X.shape[1] - 1, times, TIME_BENDS, is_time=True)
+    time = Basis.of_number(X.shape[1] - 1, X[:, -1], TIME_BENDS, is_time=True)
     columns = [found for block in blocks if (found := _bases(X, block))]
-    model = _Growing(X, y, dispersion)
+    model = _Growing(X, y, offset, dispersion)
     model.add(
         [Group(Family.TREND, (time,), _LINE), Group(Family.WAVES, (time,), _BENT)][
             : min(time.count, 2)
@@ -124,7 +121,10 @@ def _straight(bases: tuple[Basis, ...]) -> Iterator[Group]:
 
 
 class _Growing:
-    def __init__(self, X: Floats, y: Integers, dispersion: float) -> None:
+    def __init__(self, X: Floats, y: Integers, offset: Floats, dispersion: float) -> None:
+        # Centred, so that the intercept's prior has no say in the unit of time.
+        self._level = float(offset.mean())
+        self._offset = (offset - self._level).astype(np.float32)
         self._X, self._y, self._dispersion = X, y, dispersion
         self._groups: list[Group] = []
         self._known: dict[tuple[Basis, slice], Floats] = {}
@@ -158,10 +158,12 @@ class _Growing:
             fit.usual,
         )
         group = np.repeat(np.arange(len(family)), self._widths)
-        self._fit = fitted(self._design, self._y, group, family, _GUESSES, start, self._dispersion)
+        self._fit = fitted(
+            self._design, self._y, self._offset, group, family, _GUESSES, start, self._dispersion
+        )
 
     def _residuals(self) -> tuple[Floats, Floats]:
-        chances = sigmoid(self._design @ self._coefficients)
+        chances = sigmoid(self._design @ self._coefficients + self._offset)
         scale = np.float32(self._dispersion)
         return (self._y - chances).astype(np.float32) / scale, chances * (1 - chances) / scale
 
@@ -245,4 +247,4 @@ class _Growing:
         terms += [(Curve.sum_of(curves),) for curves in singles.values()]
         sample = self._X[:: len(self._X) // 2_000 + 1]
         kept = [term for term in terms if Additive((term,)).raw(sample).std() > NEGLIGIBLE]
-        return Additive(tuple(kept)), float(self._fit.coefficients[0])
+        return Additive(tuple(kept)), float(self._fit.coefficients[0]) - self._level

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...base.arrays import Floats
 from ...base.reporter import note
 from ...data.table import Table
 from ...engine.result import Attribution, Reasons, Result
@@ -92,6 +93,10 @@ class RiskResult(Result):
     def mark_names(self) -> list[str]:
         """The stretches of time into which a forecast can be divided."""
         return []
+
+    def over_time(self, outlook: Outlook) -> tuple[Floats, float]:
+        """Each open row's chance of the event in each of those, and the doubt about one's sum."""
+        return outlook.curves, outlook.doubt
 
     def event_name(self, label: int = 1) -> str:
         return f"{self.task.target.column} = {self.task.target.names[label]}"

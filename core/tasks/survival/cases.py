@@ -9,21 +9,15 @@ import pandas as pd
 from ...base.errors import UserError, quoted
 from ...base.reporter import note
 from ...data.dataset import Dataset, gather_dataset
+from ...data.groups import joined_by_likeness
 from ...data.roles import ColumnRole, id_columns
 from ...data.table import Table
-from ...data.time.clocks import Clocks, precedes_the_start
+from ...data.time.clocks import Clocks
 from ...data.time.drift import find_drifts
 from ...data.time.spells import Spells
 from ...data.time.timeline import Timeline
 from ...data.time.timing import LEFT_OUT, Timing
 from ...data.time.winding import Pace
-
-
-def clocks_for(table: Table, timing: Timing, timeline: Timeline, names: list[str]) -> Clocks:
-    dates = [name for name in names if table.columns[name].kind == "date"]
-    return Clocks.of(
-        timing, timeline, [name for name in dates if precedes_the_start(table, name, timeline)]
-    )
 
 
 def read_features(
@@ -34,7 +28,7 @@ def read_features(
     roles: Mapping[str, ColumnRole],
 ) -> tuple[pd.DataFrame, dict[str, Pace]]:
     """Every row's features, and how fast those move that do."""
-    frame = table.frame[[name for name in names if name not in clocks.ages.values()]]
+    frame = table.frame[[name for name in names if name not in clocks.sources.values()]]
     doubted = [name for name in frame.columns if not roles[name].confirmed]
     paces = {}
     for name, drift in find_drifts(frame[doubted], timeline).items():
@@ -74,4 +68,5 @@ def gather_cases(
     ids = list(dict.fromkeys([*id_columns(table, roles), *filter(None, [timing.id])]))
     whole = replace(table, frame=table.frame[ids].assign(**{name: frame[name] for name in alike}))
     dataset = gather_dataset(whole, alike, timeline.spells, ids=ids)
-    return replace(dataset, features=frame.take(dataset.rows))
+    features = frame.take(dataset.rows)
+    return replace(dataset, features=features, groups=joined_by_likeness(dataset.groups, features))

@@ -12,6 +12,7 @@ from ...base.reporter import collecting_notes, note
 from ...data.calendar import day_at
 from ...data.dataset import Labelled
 from ...data.splits import Fold, k_folds
+from ...data.time.clocks import Clocks
 from ...data.time.reading import check_horizon, read_timeline
 from ...data.time.timing import EVENT, OTHER
 from ...data.time.windows import Cases, windows_of
@@ -21,13 +22,14 @@ from ...evaluation.drift import Spread, spreads
 from ...evaluation.expected import expected, level_doubt, period_doubt
 from ...evaluation.intervals import Bootstrap, Estimate
 from ...evaluation.metrics import ranking_draws
+from ...evaluation.seasons import in_season, seasons
 from ..risk.experiment import RiskExperiment, check_forced
 from ..risk.fit import selecting
 from ..risk.held_out import held_out_rows
 from ..risk.plausibility import plausibility_notice
 from ..risk.result import RiskResult
 from ..risk.task import RiskTask
-from .cases import clocks_for, gather_cases, read_features
+from .cases import gather_cases, read_features
 from .evidence import TimeEvidence
 from .fit import (
     BackTestFit,
@@ -38,6 +40,7 @@ from .fit import (
     fitting_hazards,
     foreseeing,
 )
+from .model import TimeModel
 from .result import TimeResult
 from .summary import BackTest, TimeSummary
 from .task import TimeTask, fits_hazards, fold_count
@@ -55,7 +58,7 @@ class TimeExperiment(RiskExperiment):
             self._timeline = timeline = read_timeline(table, task.target, timing)
         check_horizon(timeline, timing.horizon)
         names = self.feature_names(timing.columns)
-        self._clocks = clocks = clocks_for(table, timing, timeline, names)
+        self._clocks = clocks = Clocks.of(table, timing, timeline, names)
         with collecting_notes() as drifts:
             frame, paces = read_features(table, timeline, clocks, names, roles)
         self._caveats += drifts
@@ -106,7 +109,7 @@ class TimeExperiment(RiskExperiment):
 
     def _in_its_own_names(self, task: RiskTask) -> RiskTask:
         """A date of birth that is forced in or out stands for the age that it gives."""
-        ages = {birth: age for age, birth in self._clocks.ages.items()}
+        ages = {birth: age for age, birth in self._clocks.sources.items()}
         forced = {
             side: [ages.get(name, name) for name in getattr(task.pipeline, side)]
             for side in ("forced_in", "forced_out")
@@ -139,7 +142,8 @@ class TimeExperiment(RiskExperiment):
                 spreads=spreads(cases.features.take(still_open), final.model.plans),
                 score_spread=Spread.of(pd.Series(curves[:, -1])),
             )
-        steps = np.diff(curves, prepend=0)
+        season, stray = self._season(final.model)
+        steps, mark_doubt = in_season(curves, season), doubt + 1 / events + stray
         summary = TimeSummary(
             **dict(shared),
             horizon=self._cases.horizon,
@@ -150,13 +154,29 @@ class TimeExperiment(RiskExperiment):
             other_exits=int((timeline.is_first & (timeline.spells.kind == OTHER)).sum()),
             open_rows=len(still_open),
             forecast=expected(curves[:, -1], doubt),
-            by_mark=[expected(one, doubt + 1 / events) for one in steps.T],
+            by_mark=[expected(one, mark_doubt) for one in steps.T],
             doubt=doubt,
+            season=season.tolist(),
+            mark_doubt=mark_doubt,
             **self._from_entry(fits),
             back_test=self._back_test(final.back_test) if final.back_test else None,
             caveats=self._caveats,
         )
         return self._decided(TimeResult(self.recipe, final.model, summary, evidence))
+
+    def _season(self, model: TimeModel) -> tuple[Floats, float]:
+        timeline, marks = self._timeline, model.marks
+        spells, rows = timeline.spells, timeline.event_rows
+        if timeline.as_of is None or marks[0] != 1 or spells.grain > 1:
+            return np.ones(len(marks)), 0
+        zero = timeline.standing.recorded - spells.recorded - spells.by_period / 2
+        first = float((zero + spells.entry)[timeline.is_first].min())
+        factors, stray = seasons(zero[rows] + spells.stop[rows] + 1e-6, first, timeline.as_of)
+        factors = factors[(timeline.as_of + marks - 0.5).astype(int) % 12]
+        if np.ptp(factors) and not fits_hazards(self.task.pipeline):
+            # Windows follow the calendar, so their timing has the seasons in it already.
+            factors /= np.diff(model.timing, prepend=0).clip(1e-3) * len(marks)
+        return factors, stray
 
     def _from_entry(self, fits: list[TimeFit]) -> dict[str, Any]:
         entering = self._cases.dataset.take(np.concatenate([one.entering_cases for one in fits]))

@@ -27,7 +27,7 @@ def forecast_finding(target: Target, summary: TimeSummary) -> str:
     when = f" on {summary.as_of}" * bool(summary.as_of)
     return (
         f"Of the {counted(summary.open_rows, 'case')} open{when}, {summary.forecast.text(',.0f')} "
-        f"are expected to end with {event_text(target)} in the next {summary.span}."
+        f"are expected to end with {event_text(target)} within {summary.span}."
     )
 
 
@@ -70,6 +70,6 @@ def question_text(target: Target, timeline: Timeline, horizon: float) -> str:
     others = int((timeline.is_first & (timeline.spells.kind == OTHER)).sum())
     return (
         f"Which of the {counted(int(timeline.is_open.sum()), 'case')} open{when} will end with "
-        f"{event_text(target)} in the next {span_text(horizon, timeline.unit)}? So far "
+        f"{event_text(target)} within {span_text(horizon, timeline.unit)}? So far "
         f"{len(timeline.event_rows):,} have{f', and {others:,} ended another way' * bool(others)}."
     )

@@ -1,7 +1,5 @@
 """Fitting the hazards of the event and of other exits to some cases."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -44,8 +42,7 @@ def fit_hazards(cases: Cases, preparation: Preparation, seed: int) -> Hazards:
         whose = people[moments.case]
         ended = whose[moments.is_exit == 1]
         exits = len(np.unique(ended) if spells.by_period else ended)
-        odds = fit_hazard(X, moments.is_exit, whose, exits, blocks, axis.is_served, seed)
-        return replace(odds, intercept=odds.intercept - moments.log_spacing)
+        return fit_hazard(X, moments, whose, exits, blocks, axis.is_served, seed)
 
     others_end = ((spells.kind == OTHER) & (spells.stop <= until)).any()
     return Hazards(

@@ -12,6 +12,7 @@ def sections(result: TimeResult) -> list[Section]:
     shared[FINDING].text(tables.history_text(summary)).items(summary.caveats)
     evidence = Section(RESULTS).table(tables.evidence_rows(summary))
     evidence.text(f"Every risk is the chance of the event{result.within}. {tables.WINDOWS}")
+    evidence.text(tables.back_test_caveat(result.task.timing))
     shared[RESULTS].parts[:0] = evidence.parts
     shared[LIMITS].text(
         "The forecast covers only the cases that are open now, and assumes that the coming "

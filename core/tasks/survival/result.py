@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...base.arrays import Floats
 from ...base.reporter import collecting_notes
 from ...data.settings import Kind
 from ...data.table import Table
@@ -15,6 +16,7 @@ from ...data.time.panel import latest_rows
 from ...engine.result import Reasons
 from ...engine.section import Section
 from ...evaluation.intervals import Estimate
+from ...evaluation.seasons import in_season
 from ...present.frames import estimate_frame
 from ..risk.outlook import Outlook
 from ..risk.result import RiskResult
@@ -65,6 +67,13 @@ class TimeResult(RiskResult):
         if isinstance(self.model.classifier, Hazards):
             return ""
         return "This model knows only the whole horizon; the timing within it is the average one."
+
+    def over_time(self, outlook: Outlook) -> tuple[Floats, float]:
+        """The calendar's part is left out for a file of another date."""
+        is_now = outlook.event_rows is not None or outlook.may_be_seen
+        season = np.array(self.summary.season)
+        doubt = self.summary.mark_doubt + (0 if is_now else float(season.var()))
+        return in_season(outlook.curves, season if is_now else np.ones(len(season))), doubt
 
     def event_name(self, label: int = 1) -> str:
         return findings.event_text(self.task.target) + self.within

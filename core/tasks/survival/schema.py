@@ -17,6 +17,7 @@ _TIMING = Record(
     Timing,
     start=optional(),
     end=optional(),
+    other_ends=Key(default=[]),
     duration=optional(),
     id=optional(),
     period=optional(),
@@ -42,13 +43,13 @@ MODEL = form(
     TimeModel,
     "threshold",
     classifier=either(_HAZARDS, risk.CLASSIFIER),
-    clocks=Record(Clocks, "ages", served=optional()),
+    clocks=Record(Clocks, "ages countdowns", served=optional()),
     marks=ARRAY,
     timing=ARRAY,
 )
 SUMMARY = risk.SUMMARY.extended(
     TimeSummary,
-    "horizon unit events other_exits open_rows doubt caveats",
+    "horizon unit events other_exits open_rows doubt season mark_doubt caveats",
     as_of=optional(),
     since=optional(),
     forecast=ESTIMATE,

@@ -13,7 +13,7 @@ from ...data.settings import Kind
 from ...data.table import Table
 from ...data.time.columns import UNSAID
 from ...data.time.panel import standing_by_periods
-from ...data.time.standing import Standing, latest_date, standing_by_dates, standing_by_duration
+from ...data.time.standing import Standing, latest_so_far, standing_by_dates, standing_by_duration
 from ...data.time.timing import OPEN
 from .model import TimeModel
 from .task import TimeTask
@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 def needed_columns(model: TimeModel) -> dict[str, Kind]:
     clocks, needed = model.clocks, dict[str, Kind]()
     for plan in model.plans:
-        if plan.name in clocks.ages:
-            needed[clocks.ages[plan.name]] = "date"
+        if plan.name in clocks.sources:
+            needed[clocks.sources[plan.name]] = "date"
         elif plan.name != clocks.served:
             needed[plan.name] = plan.kind
     return needed
@@ -40,6 +40,7 @@ def time_columns(task: TimeTask) -> dict[str, Kind]:
         timing.end: "date",
         timing.duration: "number",
     }
+    kinds |= dict.fromkeys(timing.other_ends, "date")
     return {name: kind for name, kind in kinds.items() if name}
 
 
@@ -69,6 +70,6 @@ def _standing(result: TimeResult, table: Table, day: date | None) -> Standing:
         note(f"{said} the row's own period.")
         return standing_by_periods(table, target, timing, as_of)
     if not day and table.digest != summary.data_digest:
-        as_of = float(np.fmax(as_of, latest_date(table, target, timing)))
+        as_of = float(np.fmax(as_of, latest_so_far(table, target, timing)))
     note(f"{said} {day_at(as_of)}, the as-of date.")
     return standing_by_dates(table, target, timing, as_of)

@@ -35,6 +35,8 @@ class TimeSummary(RiskSummary):
     forecast: Estimate  # events among the open rows within the horizon
     by_mark: list[Estimate]  # and up to each of the model's marks from the one before
     doubt: float  # the squared relative error of the model's level
+    season: list[float]  # what the calendar does to each of those stretches
+    mark_doubt: float  # as `doubt`, for one of them
     entry_auc: Estimate  # for each case from when it was first watched, as is the next
     entry_brier: Estimate
     back_test: BackTest | None

@@ -1,5 +1,6 @@
 """A time result as rows of plain text, for pages and reports alike."""
 
+from ...data.time.timing import Timing
 from ...present.tables import Rows
 from .summary import TimeSummary
 
@@ -25,6 +26,13 @@ def evidence_rows(summary: TimeSummary) -> Rows:
         row("Held-out people", every, metrics["auc"].text(), metrics["brier"].text()),
         row("Held-out people", first, summary.entry_auc.text(), summary.entry_brier.text()),
     ]
+
+
+def back_test_caveat(timing: Timing) -> str:
+    return (
+        "With one row each, every test rests on values as they are now, or were at the exit; a "
+        "column that changed because of the exit would flatter them."
+    ) * (not timing.period)
 
 
 def history_text(summary: TimeSummary) -> str:
