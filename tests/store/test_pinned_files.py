@@ -50,3 +50,11 @@ def test_a_recipe_reruns_with_the_figure_that_it_gave(path):
     metric, value = path.read_text(encoding="utf-8").splitlines()[0].removeprefix("# ").split()
     result = risklift.run(path, loans() if metric == "auc" else staff(600)[0])
     assert result.metrics.loc[metric, "value"] == pytest.approx(float(value), abs=1e-6)
+
+
+@pytest.mark.parametrize("kind", ["hazards", "windows"])
+def test_a_time_model_opens_and_scores_the_same(kind):
+    folder = HERE / "format-2" / "time"
+    found = risklift.load(folder / f"{kind}.risklift").score(folder / "rows.csv", reasons="none")
+    expected = pd.read_csv(folder / "scores.csv")[kind].tolist()
+    assert found["risk"].tolist() == pytest.approx(expected, abs=1e-6, nan_ok=True)
