@@ -46,10 +46,10 @@ def question_form(project: Project) -> None:
         now = target.column if target else None
         column = one_of("Target", "target", now, list(table.columns), placeholder="Choose a column")
     if column != now:
-        project.set_target(None)
         if column:
             project.ask_about(column)
             redraw()
+        project.set_target(None)
     elif target and time.shape:
         _exits(project, target, places)
     elif target:

@@ -231,7 +231,8 @@ class Result:
                 write_whole(as_path(out), [forecast_workbook(result, found, column)])
             return line_frame(found.by(column) if column else [found.total()], column or "group")
 
-    def shap(self, data: Data, **reading: Unpack[Reading]) -> shap.Explanation:
+    # Quoted, or help() would look for it on this method, which has the library's name.
+    def shap(self, data: Data, **reading: Unpack[Reading]) -> "shap.Explanation":  # noqa: UP037
         """Share each row's score out among its columns.
 
         Parameters

@@ -125,7 +125,7 @@ def test_the_cut_off_and_scenarios_keep_what_was_just_typed(page, tmp_path):
     choose(page, "Exposure", "income")
     for more, hold in enumerate(HOLDS):
         type_and_press(page, "Percent", 21 + more, "Add scenario", hold)
-        see(page, f"(debt +{21 + more}%, for all rows), the model expects")
+        see(page, f"(debt +{21 + more}%, for all open rows), the model expects")
         type_and_press(page, "Loss rate", f"0.{6 + more}", "Add scenario", hold)
         see(page, f"An event costs {6 + more}0% of income")
         type_and_press(page, "Name", f"Slump {more}", "Add scenario", hold)

@@ -3,6 +3,7 @@ from datetime import date
 import pandas as pd
 
 from risklift.core.tasks.risk.points import card_scores
+from risklift.core.use.scenarios import Book
 from tests.examples import loans
 
 BOOK = {"what-if": "The whole book"}
@@ -14,7 +15,7 @@ def trained(visit, model="logistic"):
 
 def base_events(visit):
     visit.go("what_if", **BOOK).wait()
-    return visit.project.shocked_books.latest[1].result[None][0].events
+    return visit.project.shocked_books.latest[1].result[Book()][0].events
 
 
 def test_scenario_totals_belong_to_the_open_file(visit):
@@ -34,7 +35,7 @@ def test_scenarios_and_edits_end_with_a_change_of_kind(visit):
     visit.go("what_if", **BOOK).press("Add scenario")
     project = visit.project
     visit.workspace.read_again(project, project.table.settings.but(kinds={"debt": "category"}))
-    assert "Left out: this model lacks" in trained(visit).go("what_if", **BOOK).wait().text
+    assert "Left out: this model, or its" in trained(visit).go("what_if", **BOOK).wait().text
     assert not visit.app.dataframe
     assert "With your edits" not in visit.go("what_if", **{"what-if": "One case"}).text
 

@@ -6,6 +6,7 @@ import pytest
 
 import risklift
 from risklift.core.data.reading.read import read_path
+from risklift.core.evaluation.seasons import seasons
 from risklift.core.project.project import Project
 from tests.exports import AS_OF, YEAR, renamed, staff
 
@@ -19,10 +20,12 @@ RANDOM = np.random.default_rng(0)
 
 def assert_read_rightly(frame, target, **keywords):
     frame, names = renamed(frame)
-    result = risklift.train(frame, names[target], model="logistic", **keywords)
+    result = risklift.train(frame, names[target], model="logistic", as_of=AS_OF, **keywords)
     risks = result.score(frame, reasons="none")["risk"]
     assert risks.notna().tolist() == HERE.tolist()
-    clean = risklift.train(FRAME, "why", event="quit", model="logistic").score(FRAME)["risk"]
+    clean = risklift.train(FRAME, "why", event="quit", model="logistic", as_of=AS_OF).score(FRAME)[
+        "risk"
+    ]
     assert risks.sum() == pytest.approx(clean.sum(), rel=0.01)
 
 
@@ -141,19 +144,23 @@ def test_a_label_that_looks_ahead_is_not_an_exit():
     assert result.recipe["task"]["kind"] == "risk"
 
 
-def test_a_month_in_which_many_always_leave_is_foreseen():
+@pytest.mark.parametrize("model", ["auto", "logistic"])
+def test_a_month_in_which_many_always_leave_is_foreseen(model):
     march = pd.to_datetime(
         TOSS["left"].dt.year.astype("Int64").astype(str) + "-03-20", errors="coerce"
     )
     moved = (RANDOM.random(len(TOSS)) < 0.4) & (march > TOSS["hired"])
-    seasonal, level = (
-        risklift.train(frame, "why", event="quit", model="logistic").tables["forecast"]
-        for frame in (TOSS.assign(left=TOSS["left"].mask(moved, march)), TOSS)
-    )
+    frame = TOSS.assign(left=TOSS["left"].mask(moved, march))
+    seasonal = risklift.train(frame, "why", event="quit", model=model).tables["forecast"]
     last_march = moved[TOSS["left"].dt.year == 2024].sum()
     assert seasonal.loc["Mar 2025", "low"] < last_march * 1.15 < seasonal.loc["Mar 2025", "high"]
     assert seasonal.loc["Mar 2025", "value"] > 5 * seasonal.loc["Jul 2025", "value"]
-    assert level["value"].max() < 1.3 * level["value"].min()
+
+
+def test_alike_months_are_seldom_taken_for_seasons():
+    random = np.random.default_rng(0)
+    found = [seasons(random.uniform(600, 648, 500), 600, 648)[0] for _ in range(200)]
+    assert np.mean([np.ptp(factors) > 0 for factors in found]) <= 0.05
 
 
 def test_scoring_is_not_moved_by_a_future_date_and_needs_no_end_column():
