@@ -9,7 +9,8 @@ from ..base.reporter import collecting_notes
 from ..base.values import Value
 from ..data.table import Table
 from ..data.target import Target
-from ..data.time.choice import Asked, tenure_column, time_question
+from ..data.time.asked import Asked
+from ..data.time.choice import tenure_column, time_question
 from ..data.time.columns import MONTHS, duration_unit, periods_in
 from ..data.time.finding import end_columns, panel_columns
 from ..data.time.timing import USUAL_HORIZON, Shape, Timing

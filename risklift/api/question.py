@@ -8,7 +8,8 @@ from ..core.base.errors import UserError
 from ..core.base.reporter import note
 from ..core.data.table import Table
 from ..core.data.target_choice import level_of, resolve_target
-from ..core.data.time.choice import Asked, time_question
+from ..core.data.time.asked import Asked
+from ..core.data.time.choice import time_question
 from ..core.data.time.timing import Timing
 from ..core.engine.pipeline import Pipeline
 from ..core.tasks.risk.task import RiskTask
