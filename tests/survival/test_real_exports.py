@@ -1,5 +1,7 @@
 """Files as systems really export them."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,15 +20,19 @@ LAST = TOSS["left"].fillna(AS_OF)
 RANDOM = np.random.default_rng(0)
 
 
-def assert_read_rightly(frame, target, **keywords):
+@cache
+def clean_total(as_of):
+    result = risklift.train(FRAME, "why", event="quit", model="logistic", as_of=as_of)
+    return result.score(FRAME, reasons="none")["risk"].sum()
+
+
+def assert_read_rightly(frame, target, shown_day=None, **keywords):
+    """`shown_day` is the export's day, where the frame shows it and the clean one does not."""
     frame, names = renamed(frame)
-    result = risklift.train(frame, names[target], model="logistic", as_of=AS_OF, **keywords)
+    result = risklift.train(frame, names[target], model="logistic", **keywords)
     risks = result.score(frame, reasons="none")["risk"]
     assert risks.notna().tolist() == HERE.tolist()
-    clean = risklift.train(FRAME, "why", event="quit", model="logistic", as_of=AS_OF).score(FRAME)[
-        "risk"
-    ]
-    assert risks.sum() == pytest.approx(clean.sum(), rel=0.01)
+    assert risks.sum() == pytest.approx(clean_total(shown_day), rel=0.01)
 
 
 @pytest.mark.parametrize("target", ["why", "flag", "left"])
@@ -43,7 +49,8 @@ def test_open_rows_may_have_an_end_too(filler, status):
     planned = pd.Series(AS_OF + pd.to_timedelta(RANDOM.integers(1, 1500, len(FRAME)), "D"))
     frame = FRAME.assign(left=FRAME["left"].fillna(planned if "planned" in filler else AS_OF))
     why, event = (FRAME["why"].fillna("aktiv"), "quit") if status == "words" else (QUIT * 1, 1)
-    assert_read_rightly(frame.assign(why=why), "why", event=event)
+    shown_day = None if "planned" in filler else AS_OF
+    assert_read_rightly(frame.assign(why=why), "why", event=event, shown_day=shown_day)
 
 
 def test_an_exit_with_no_date_is_not_taken_for_open():
@@ -155,6 +162,15 @@ def test_a_month_in_which_many_always_leave_is_foreseen(model):
     last_march = moved[TOSS["left"].dt.year == 2024].sum()
     assert seasonal.loc["Mar 2025", "low"] < last_march * 1.15 < seasonal.loc["Mar 2025", "high"]
     assert seasonal.loc["Mar 2025", "value"] > 5 * seasonal.loc["Jul 2025", "value"]
+
+
+UNEVEN = pytest.mark.xfail(strict=True, reason="A fixed-window model's months are too uneven.")
+
+
+@pytest.mark.parametrize("model", ["auto", pytest.param("logistic", marks=UNEVEN)])
+def test_alike_months_get_a_level_forecast(model):
+    level = risklift.train(TOSS, "why", event="quit", model=model).tables["forecast"]
+    assert level["value"].max() < 1.3 * level["value"].min()
 
 
 def test_alike_months_are_seldom_taken_for_seasons():
